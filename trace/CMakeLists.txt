@@ -1,10 +1,10 @@
 # The format and the statistics, for the pass, the runtime and the reader. Only table_encode.c,
 # which the runtime does not use, calls malloc.
 add_library(memprof-trace-core STATIC
-  budget.c counters.c decimal.c decoder.c expand.c expand_planned.c expand_time.c focus.c frame_decode.c
-  frame_encode.c index.c marking.c memo.c pages.c plan.c program.c recorder.c series.c shadow.c sieve.c stager.c
-  stats.c stats_block.c table_decode.c table_encode.c table_fault.c tally.c term.c value.c writer.c
-  gpu/encode.c)
+  budget.c counters.c decimal.c decoder.c expand.c expand_planned.c expand_time.c focus.c
+  frame_decode.c frame_encode.c index.c marking.c memo.c pages.c plan.c program.c recorder.c
+  restarts.c series.c shadow.c sieve.c stager.c stats.c stats_block.c table_decode.c table_encode.c
+  table_fault.c tally.c term.c value.c writer.c gpu/encode.c)
 target_link_libraries(memprof-trace-core PUBLIC "${MEMPROF_ZSTD}")
 
 # The installed reader library.

@@ -3,7 +3,7 @@
 #define MP_TRACE_FOCUS_H
 
 #include "trace/index.h"
-#include "trace/series.h"
+#include "trace/restarts.h"
 
 /* The rows in which a node ran, in program order. */
 struct mp_selection {
@@ -36,6 +36,7 @@ struct mp_focus {
   uint64_t spare_breaks[MP_FOCUS_SPARES][MP_BREAK_WORDS];
   uint64_t values[MP_FOCUS_VALUES];
   uint64_t spare_values[MP_FOCUS_SPARES][MP_FOCUS_VALUES];
+  uint64_t restart_room[MP_RESTART_ROOM_WORDS]; /* for the encoder and the decoder */
   mp_entry entries[32 * MP_BUFFER_WORDS];
 };
 

@@ -53,7 +53,8 @@ enum mp_coding {
   MP_CODING_STRIDE, /* one step for all */
   MP_CODING_RUNS,   /* pairs of a step and a count */
   MP_CODING_PACKED, /* each in 1 byte; the next three codings, in 2, 4 and 8 */
-  MP_CODING_COUNT = MP_CODING_PACKED + 4,
+  MP_CODING_RESTARTS = MP_CODING_PACKED + 4, /* see restarts.h */
+  MP_CODING_ECHO, /* those of an earlier column, as of two slots in one stack frame */
   MP_CODING_BITS = 3,
   MP_SHIFT_MAX = 31
 };
@@ -65,7 +66,7 @@ static inline unsigned mp_shape_bytes(const struct mp_index *index) {
 /* A frame is its paths, then the operands of every member that has rows, in order. */
 uint8_t *mp_encode_paths(struct mp_history *history, const struct mp_index *index,
                          const struct mp_window *window, uint8_t *out);
-uint8_t *mp_encode_operands(struct mp_history *history, const struct mp_focus *focus, uint8_t *out);
+uint8_t *mp_encode_operands(struct mp_history *history, struct mp_focus *focus, uint8_t *out);
 
 /* Both set `in->bad` if the frame makes no sense. The first leaves the index sorted, over `rows`.
  * The second fills in the values of the focus's series, and leaves `rows` bare. */

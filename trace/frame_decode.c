@@ -54,13 +54,6 @@ void mp_decode_paths(struct mp_input *in, struct mp_index *index, struct mp_wind
   in->bad |= placed != count;
 }
 
-/* Sets values[1] to values[count]. */
-static void fill(uint64_t *values, size_t count, uint64_t step) {
-  uint64_t value = values[0];
-  for (size_t i = 1; i <= count; i++)
-    values[i] = value += step;
-}
-
 static void get_runs(struct mp_input *in, uint64_t *values, size_t steps, unsigned shift) {
   while (steps && !in->bad) {
     uint64_t step = mp_get_signed(in) << shift;
@@ -68,7 +61,7 @@ static void get_runs(struct mp_input *in, uint64_t *values, size_t steps, unsign
     in->bad |= count - 1 >= steps;
     if (in->bad)
       return;
-    fill(values, count, step);
+    mp_series_fill(values + 1, count, values[0] + step, step);
     values += count;
     steps -= count;
   }
@@ -101,20 +94,62 @@ static void get_packed(struct mp_input *in, uint64_t *values, size_t steps, unsi
     unpack(bytes, values, steps, shift, 8);
 }
 
-static void get_steps(struct mp_input *in, uint64_t *values, size_t steps) {
+static void get_echo(struct mp_input *in, uint64_t *values, uint32_t count,
+                     const struct mp_series *earlier, uint32_t earlier_count) {
+  uint64_t column = mp_get(in);
+  in->bad |= column >= earlier_count || earlier[column].count != count;
+  if (in->bad)
+    return;
+  const uint64_t *model = earlier[column].values;
+  uint64_t distance = values[0] - model[0];
+  for (size_t i = 1; i < count; i++)
+    values[i] = model[i] + distance;
+}
+
+/* What a series may draw on. */
+struct context {
+  const struct mp_series *earlier; /* columns */
+  uint32_t earlier_count;
+  uint64_t *room; /* for restarts */
+};
+
+static void get_steps(struct mp_input *in, uint64_t *values, uint32_t count,
+                      struct context context);
+
+static void get_restarts(struct mp_input *in, uint64_t *values, uint32_t count, uint64_t *room) {
+  struct mp_restarts restarts = {.step = mp_get_signed(in)};
+  uint64_t restart_count = mp_get(in);
+  in->bad |= restart_count < 2 || restart_count > count / 2;
+  if (in->bad)
+    return;
+  struct context inner = {.room = mp_restarts_reserve(&restarts, (uint32_t)restart_count, room)};
+  restarts.places[0] = 0;
+  get_steps(in, restarts.places, restarts.count, inner);
+  restarts.values[0] = values[0];
+  get_steps(in, restarts.values, restarts.count, inner);
+  in->bad = in->bad || !mp_restarts_derive(&restarts, values, count);
+}
+
+/* Sets all but the first of the values, which are at least two, and may spoil 7 after them. */
+static void get_steps(struct mp_input *in, uint64_t *values, uint32_t count,
+                      struct context context) {
   const uint8_t *byte = mp_get_bytes(in, 1);
   if (!byte)
     return;
   unsigned shift = *byte >> MP_CODING_BITS;
   unsigned coding = *byte % (1U << MP_CODING_BITS);
   if (coding == MP_CODING_STRIDE)
-    fill(values, steps, mp_get_signed(in) << shift);
+    mp_series_fill(values, count, values[0], mp_get_signed(in) << shift);
   else if (coding == MP_CODING_RUNS)
-    get_runs(in, values, steps, shift);
-  else if (coding < MP_CODING_COUNT)
-    get_packed(in, values, steps, shift, (size_t)1 << (coding - MP_CODING_PACKED));
-  else
+    get_runs(in, values, count - 1, shift);
+  else if (coding < MP_CODING_RESTARTS)
+    get_packed(in, values, count - 1, shift, (size_t)1 << (coding - MP_CODING_PACKED));
+  else if (shift)
     in->bad = true;
+  else if (coding == MP_CODING_RESTARTS)
+    get_restarts(in, values, count, context.room);
+  else
+    get_echo(in, values, count, context.earlier, context.earlier_count);
 }
 
 void mp_decode_operands(struct mp_input *in, struct mp_history *history, struct mp_focus *focus,
@@ -128,7 +163,7 @@ void mp_decode_operands(struct mp_input *in, struct mp_history *history, struct 
     uint64_t *last = mp_history_last(history, focus, column);
     values[0] = *last + mp_get_signed(in);
     if (count > 1)
-      get_steps(in, values, count - 1);
+      get_steps(in, values, count, (struct context){focus->series, column, focus->restart_room});
     *last = values[count - 1];
   }
   focus->bare_rows = rows;

@@ -51,16 +51,20 @@ static uint8_t *put_runs(uint8_t *out, const struct mp_series *series, unsigned 
   return out;
 }
 
+static bool suits_runs(const struct mp_series *series) {
+  return series->count <= FEW || series->break_count * VALUES_PER_BREAK <= series->count;
+}
+
 static unsigned choose_coding(const struct mp_series *series, unsigned shift) {
   if (!series->break_count)
     return MP_CODING_STRIDE;
-  if (series->count <= FEW || series->break_count * VALUES_PER_BREAK <= series->count)
+  if (suits_runs(series))
     return MP_CODING_RUNS;
   unsigned bits = 64 - (unsigned)__builtin_clzll(series->spread) - shift;
   return MP_CODING_PACKED + (bits > 8) + (bits > 16) + (bits > 32);
 }
 
-static uint8_t *put_steps(uint8_t *out, const struct mp_series *series) {
+static uint8_t *put_each_step(uint8_t *out, const struct mp_series *series) {
   unsigned shift = (unsigned)__builtin_ctzll(series->spread | (uint64_t)1 << MP_SHIFT_MAX);
   unsigned coding = choose_coding(series, shift);
   *out++ = (uint8_t)(shift << MP_CODING_BITS | coding);
@@ -73,8 +77,35 @@ static uint8_t *put_steps(uint8_t *out, const struct mp_series *series) {
   return out + (size_t)width * (series->count - 1);
 }
 
-uint8_t *mp_encode_operands(struct mp_history *history, const struct mp_focus *focus,
-                            uint8_t *out) {
+static uint8_t *put_steps(uint8_t *out, const struct mp_series *series, struct mp_focus *focus,
+                          uint64_t *room) {
+  struct mp_restarts restarts;
+  room = mp_restarts_find(&restarts, series, room);
+  if (!room)
+    return put_each_step(out, series);
+  *out++ = MP_CODING_RESTARTS;
+  out = mp_put(mp_put_signed(out, restarts.step), restarts.count);
+  struct mp_series parts[] = {{.values = restarts.places, .count = restarts.count},
+                              {.values = restarts.values, .count = restarts.count}};
+  for (int i = 0; i < 2; i++) {
+    mp_series_survey(&parts[i], focus->spare_breaks[0]);
+    out = put_steps(out, &parts[i], focus, room);
+  }
+  return out;
+}
+
+static uint8_t *put_column(uint8_t *out, struct mp_focus *focus, uint32_t column) {
+  const struct mp_series *series = &focus->series[column];
+  for (uint32_t earlier = 0; !suits_runs(series) && earlier < column; earlier++) {
+    if (mp_series_are_parallel(series, &focus->series[earlier])) {
+      *out++ = MP_CODING_ECHO;
+      return mp_put(out, earlier);
+    }
+  }
+  return put_steps(out, series, focus, focus->restart_room);
+}
+
+uint8_t *mp_encode_operands(struct mp_history *history, struct mp_focus *focus, uint8_t *out) {
   for (uint32_t column = 0; column < focus->code->column_count; column++) {
     const struct mp_series *series = &focus->series[column];
     if (!series->count)
@@ -83,7 +114,7 @@ uint8_t *mp_encode_operands(struct mp_history *history, const struct mp_focus *f
     out = mp_put_signed(out, series->values[0] - *last);
     *last = series->values[series->count - 1];
     if (series->count > 1)
-      out = put_steps(out, series);
+      out = put_column(out, focus, column);
   }
   return out;
 }

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { PREFETCH_BYTES = 768, STREAK_SAMPLES = 64, STREAK_ROWS_MIN = 4 };
+
 static inline uint16_t first_slot(uint64_t key) {
   return (uint16_t)(key * 0x9e3779b97f4a7c15U >> 48);
 }
@@ -132,35 +134,75 @@ struct scan {
   mp_entry *out;
 };
 
-/* The loop that every row goes through, so it calls nothing: it stops at a row whose shape is not
- * in its first slot, or whose member is out of room. */
-static __attribute__((noinline)) struct scan scan_known(struct mp_index *index, struct scan scan,
-                                                        size_t end) {
+/* Whether the header's first slot has its shape, and its member has room. */
+static inline bool is_ready(const struct mp_index *index, size_t shape, uint64_t header) {
+  return index->headers.keys[shape] == header &&
+         index->shapes[shape].member->end != index->shapes[shape].member->limit;
+}
+
+/* Every row goes through one of the next two loops, so they call nothing, and stop instead. */
+static __attribute__((noinline)) struct scan scan_rows(struct mp_index *index, struct scan scan,
+                                                       size_t end) {
   const uint8_t *rows = (const uint8_t *)index->rows;
   const uint8_t *row = rows + scan.at * 8;
   for (const uint8_t *stop = rows + end * 8; row < stop; row = row_after(row)) {
+    __builtin_prefetch(row + PREFETCH_BYTES);
     uint64_t header = header_at((const uint64_t *)row, 0);
     size_t shape = index->headers.slots[first_slot(header)];
-    if (index->headers.keys[shape] != header)
+    if (!is_ready(index, shape, header))
       break;
-    struct mp_member *member = index->shapes[shape].member;
-    mp_entry *place = member->end;
-    if (place == member->limit)
-      break;
-    member->end = place + 1;
+    mp_entry *place = index->shapes[shape].member->end++;
     index->shapes[shape].count++;
     *place = *scan.out++ = mp_entry_of((uint32_t)shape, (uint32_t)(row - rows) / 8);
   }
   return (struct scan){(size_t)(row - rows) / 8, scan.out};
 }
 
+/* A streak is rows with one header, as a loop leaves them. It needs one look-up, but its end is
+ * often a mispredicted branch. */
+static __attribute__((noinline)) struct scan scan_streaks(struct mp_index *index, struct scan scan,
+                                                          size_t end) {
+  const uint64_t *rows = index->rows;
+  while (scan.at < end) {
+    uint64_t header = header_at(rows, scan.at);
+    size_t shape = index->headers.slots[first_slot(header)];
+    if (!is_ready(index, shape, header))
+      break;
+    struct mp_member *member = index->shapes[shape].member;
+    mp_entry *place = member->end, entry = mp_entry_of((uint32_t)shape, (uint32_t)scan.at);
+    uint32_t words = mp_row_words(header);
+    size_t count = 0, stop = mp_min(end, scan.at + (size_t)(member->limit - place) * words);
+    do {
+      __builtin_prefetch(rows + scan.at + PREFETCH_BYTES / 8);
+      place[count] = scan.out[count] = entry;
+      count++;
+      entry += words;
+    } while ((scan.at += words) < stop && header_at(rows, scan.at) == header);
+    member->end += count;
+    scan.out += count;
+    index->shapes[shape].count += (uint32_t)count;
+  }
+  return scan;
+}
+
+/* Judges by a sample of the buffer before, spread so that it follows no loop's period. */
+static bool expects_streaks(const struct mp_index *index) {
+  unsigned changes = 0;
+  for (uint32_t i = 0; index->row_count > 1 && i < STREAK_SAMPLES; i++) {
+    const mp_entry *pair = &index->entries[first_slot(i) * (index->row_count - 1) / MP_KEY_SLOTS];
+    changes += mp_entry_shape(pair[0]) != mp_entry_shape(pair[1]);
+  }
+  return changes * STREAK_ROWS_MIN <= STREAK_SAMPLES;
+}
+
 uint32_t mp_index_scan(struct mp_index *index, const uint64_t *rows, uint32_t from, uint32_t end) {
   struct scan scan = {from, index->entries};
   size_t safe_end = mp_min(end, MP_BUFFER_WORDS - MP_ROW_WORDS_MAX);
+  bool streaks = expects_streaks(index);
   index->met_nonsense = false;
   index->shapes[0].member = &index->members[0]; /* never has room, so an empty row stops the loop */
   mp_index_open(index, rows);
-  while ((scan = scan_known(index, scan, safe_end)).at < end) {
+  while ((scan = (streaks ? scan_streaks : scan_rows)(index, scan, safe_end)).at < end) {
     uint64_t header = header_at(rows, scan.at);
     uint32_t shape = shape_slowly(index, header);
     index->met_nonsense = !shape && header;

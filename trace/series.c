@@ -1,7 +1,5 @@
 #include "trace/series.h"
 
-#include <stdbool.h>
-#include <string.h>
 #ifdef __x86_64__
 #include <immintrin.h>
 #include <sys/platform/x86.h>
@@ -198,4 +196,17 @@ void mp_series_pack(const struct mp_series *series, unsigned shift, unsigned wid
   }
 #endif
   pack(series, shift, width, out);
+}
+
+bool mp_series_are_parallel(const struct mp_series *a, const struct mp_series *b) {
+  size_t count = a->count;
+  if (count != b->count || a->break_count != b->break_count || a->spread != b->spread)
+    return false;
+  uint64_t distance = a->values[0] - b->values[0];
+  if (a->values[count - 1] - b->values[count - 1] != distance)
+    return false;
+  uint64_t differences = 0;
+  for (size_t i = 0; i < count; i++)
+    differences |= (a->values[i] - b->values[i]) ^ distance;
+  return !differences;
 }

@@ -3,7 +3,10 @@
 #ifndef MP_TRACE_SERIES_H
 #define MP_TRACE_SERIES_H
 
+#include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 /* Step i is values[i] - values[i - 1], for i from 1. */
 struct mp_series {
@@ -33,6 +36,20 @@ static inline uint32_t mp_series_next_break(const struct mp_series *series, uint
   while (!bits)
     bits = series->breaks[++word];
   return word * 64 + (uint32_t)__builtin_ctzll(bits);
+}
+
+/* Whether two series have the same steps. */
+bool mp_series_are_parallel(const struct mp_series *a, const struct mp_series *b);
+
+/* Writes `count` values, at least 1, and up to 7 more: a short run then takes no decision. */
+static inline void mp_series_fill(uint64_t *values, size_t count, uint64_t first, uint64_t step) {
+  typedef uint64_t pair __attribute__((vector_size(16)));
+  pair next = {first, first + step};
+  const uint64_t *end = values + count;
+  do {
+    for (int i = 0; i < 4; i++, values += 2, next += 2 * step)
+      memcpy(values, &next, sizeof next);
+  } while (values < end);
 }
 
 /* Writes each step, shifted right, as `width` bytes: 1, 2, 4 or 8. It may write up to 56

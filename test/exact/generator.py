@@ -281,6 +281,23 @@ class Generator:
             "uint64_t sweeps(uint32_t *near, uint32_t *far, int n, int s, int depth)",
             ["uint64_t x = 0;", *lines, "return x;"])
 
+    def walks(self):
+        """Nests whose loops branch or call, and so write a row for each turn, with pointers that
+        stay, step evenly or lie in one frame at varying depths."""
+        loop = "#pragma clang loop vectorize(disable) unroll(disable)"
+        step = self.pick("i", "-i", "i * s", "i * 5")
+        turn = [f"x += ((volatile uint32_t *)far)[j * {self.random.randint(1, 40)}];",
+                *self.sweep_body(f"{step} + {self.pick('j * 9', 'j * j % 50', 'k * 200')}"),
+                f"if ({self.pick('x & 4', 'i > 2', 'j % 3')}) {self.sweep_body('i + k')[0]}"]
+        lines = braces(f"for (long i = 0; i < {self.pick('n', 'n + j % 4')}; i++)", turn)
+        lines = braces("for (long j = 0; j < n; j++)", [loop, *lines, "x += nested(j * j % 4);"])
+        lines = braces("for (long k = 0; k < n; k++)", [loop, *lines])
+        return [*braces("__attribute__((noinline)) uint64_t nested(int depth)",
+                        ["volatile uint64_t one = depth, two = 2;",
+                         "return (depth ? nested(depth - 1) : 0) * one + two;"]),
+                *braces("uint64_t walks(uint32_t *near, uint32_t *far, int n, int s, int depth)",
+                        ["uint64_t x = 0;", loop, *lines, "return x;"])]
+
     def program(self):
         lines = ['#include "exact/random_program.h"']
         for budget in (1, 12, FUNCTION_BUDGET, FUNCTION_BUDGET):
@@ -289,8 +306,9 @@ class Generator:
                  for name, _ in self.functions for n in (self.pick(0, 1, 2), 5, MAX_N)]
         ending = self.pick("return 0;", "exit(0);")
         start = self.pick(["set_up();"], ["set_up();", "invite_company();"])
-        lines += self.sweeps()
+        lines += self.sweeps() + self.walks()
         calls += [f"guarded(sweeps, words + REACH, {MAX_N}, {self.random.randint(-3, 3)});"] * 2
+        calls += [f"guarded(walks, words + REACH, {MAX_N}, {self.random.randint(-3, 3)});"]
         return "\n".join(lines + braces("int main(void)", [*start, *calls, ending])) + "\n"
 
 

@@ -16,6 +16,7 @@ FIELDS = {
 }
 FIRST_REGION = 5
 READ, WRITE, UNTRACED, MARK = 0, 1, 2, 5
+STRIDE, RESTARTS, ECHO = 0, 6, 7
 GPU_SITES, GPU_REQUESTS = 6, 7
 
 BEGINNING = [(LOSS, bytes(8)), (START, struct.pack("<QQIi", 1, 0, 1, -1) + b"forged\0host\0")]
@@ -50,6 +51,11 @@ def frame(operand=4096, region=FIRST_REGION, skipped=None, row_count=1):
     """One row, of a region that has one operand."""
     window = unsigned(0, 0) if skipped is None else unsigned(0, 1, skipped, 0)
     return window + unsigned(1, region, 0) + unsigned(row_count, 1) + signed(operand)
+
+
+def series_frame(*numbers):
+    """Eight such rows. The numbers are what follows the first value of their series."""
+    return unsigned(0, 0, 1, FIRST_REGION, 0, 8, *[1] * 8) + signed(4096) + unsigned(*numbers)
 
 
 def rows(frames, thread=0, sequence=0):

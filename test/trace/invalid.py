@@ -3,7 +3,8 @@
 import struct
 
 from trace.chunks import HEADER, MODULE, ROWS, chunk_header, join, unsigned
-from trace.forge import BEGINNING, frame, module, one_row, rows, table, trace
+from trace.forge import (BEGINNING, ECHO, RESTARTS, STRIDE, frame, module, one_row, rows,
+                         series_frame, table, trace)
 
 NO_TABLE, NO_ROWS = "its table makes no sense or is past a limit", "its rows make no sense"
 
@@ -13,6 +14,11 @@ def cases():
     code, valid = module(table()), one_row()
     # A zstd frame that claims 2^40 bytes.
     vast = b"\x28\xb5\x2f\xfd\xe0" + struct.pack("<Q", 1 << 40) + b"\x01\0\0"
+
+    def restarts(count, distance):
+        steps = STRIDE, 2 * distance, STRIDE, 0
+        return trace(code, rows(series_frame(RESTARTS, 8, count, *steps)))
+
     return [
         ("newer", HEADER[:8] + b"\2" + valid[9:], "format version 2 is newer"),
         ("cut-header", valid[:50], "truncated inside its header"),
@@ -35,6 +41,10 @@ def cases():
         ("module-twice", trace(code, code), NO_TABLE),
         ("module-missing", trace(rows(frame())), NO_ROWS),
         ("frame-cut", trace(code, rows(frame()[:-1])), NO_ROWS),
+        ("many-restarts", restarts(5, 1), NO_ROWS),
+        ("restart-twice", restarts(2, 0), NO_ROWS),
+        ("restart-outside-series", restarts(2, 8), NO_ROWS),
+        ("echo-of-itself", trace(code, rows(series_frame(ECHO, 0))), NO_ROWS),
         ("rows-twice", trace(code, rows(frame()), rows(frame())), "out of its thread's sequence"),
         ("rows-missing", trace(code, count=2), "another number of chunks"),
     ]

@@ -2,6 +2,7 @@
 It gives each thread's accesses, and trusts its input."""
 
 import collections
+import itertools
 import struct
 from types import SimpleNamespace
 
@@ -42,22 +43,11 @@ def read_module(body):
     return dict(enumerate(table.regions, first))
 
 
-def read_steps(data, count):
-    shift, coding = divmod(data.bytes(1)[0], 8)
-    steps = [data.signed()] * count if coding == 0 else []
-    while len(steps) < count:
-        if coding == 1:
-            steps += [data.signed()] * data.unsigned()
-        else:
-            steps.append(int.from_bytes(data.bytes(1 << coding - 2), "little", signed=True))
-    return [step << shift for step in steps]
-
-
 class Frames:
     """Those of one chunk."""
 
-    def __init__(self, regions, data):
-        self.regions, self.data = regions, data
+    def __init__(self, regions, data, codings):
+        self.regions, self.data, self.codings = regions, data, codings
         self.shapes, self.members, self.history = [None], {}, collections.Counter()
 
     def read_paths(self):
@@ -73,19 +63,47 @@ class Frames:
         return [SimpleNamespace(region=number, bits=bits, operands={0: 0})
                 for number, bits in shapes]
 
-    def read_column(self, rows, column, slot):
-        value = self.history[slot] + self.data.signed()
-        steps = read_steps(self.data, len(rows) - 1) if len(rows) > 1 else []
-        for row, step in zip(rows, [0, *steps]):
-            value = row.operands[column] = self.history[slot] = (value + step) % WORD
+    def read_steps(self, count, coding):
+        data = self.data
+        steps = [data.signed()] * count if coding == 0 else []
+        while len(steps) < count:
+            if coding == 1:
+                steps += [data.signed()] * data.unsigned()
+            else:
+                steps.append(int.from_bytes(data.bytes(1 << coding - 2), "little", signed=True))
+        return steps
+
+    def read_restarts(self, first, count):
+        step, restarts = self.data.signed(), self.data.unsigned()
+        places, values = self.read_values(0, restarts), self.read_values(first, restarts)
+        return [value + turn * step
+                for value, place, end in zip(values, places, [*places[1:], count])
+                for turn in range(end - place)]
+
+    def read_values(self, first, count, earlier=None):
+        shift, coding = divmod(self.data.bytes(1)[0], 8)
+        self.codings.add(coding)
+        if coding == 6:
+            return self.read_restarts(first, count)
+        if coding == 7:
+            model = earlier[self.data.unsigned()]
+            return [value - model[0] + first for value in model]
+        steps = (step << shift for step in self.read_steps(count - 1, coding))
+        return list(itertools.accumulate(steps, initial=first))
+
+    def read_column(self, rows, index, slot, earlier):
+        first = self.history[slot] + self.data.signed()
+        earlier[index] = self.read_values(first, len(rows), earlier) if len(rows) > 1 else [first]
+        for row, value in zip(rows, earlier[index]):
+            row.operands[index + 1] = self.history[slot] = value % WORD
 
     def read_rows(self):
         rows = self.read_paths()
         for number, first_column in self.members.items():
-            own = [row for row in rows if row.region == number]
+            own, series = [row for row in rows if row.region == number], {}
             for index, bit in enumerate(self.regions[number].bits):
                 if chosen := [row for row in own if row.bits >> bit & 1]:
-                    self.read_column(chosen, index + 1, (first_column + index) % 4096)
+                    self.read_column(chosen, index, (first_column + index) % 4096, series)
         return rows
 
     def read_accesses(self):
@@ -118,8 +136,9 @@ def expand(nodes, row):
             yield from (access for access in accesses if access[2])
 
 
-def read(data):
-    """(thread, operation, address, size, function) for each access, thread after thread."""
+def read(data, codings):
+    """(thread, operation, address, size, function) for each access, thread after thread. Adds the
+    codings that it meets to a set."""
     regions = {number: SimpleNamespace(nodes=[], bits=[0] * (2 if number == 3 else 1))
                for number in range(FIRST_REGION)}
     accesses = []
@@ -128,7 +147,7 @@ def read(data):
             regions.update(read_module(body))
         elif kind == chunks.ROWS:
             thread, = struct.unpack_from("<I", body)
-            frames = Frames(regions, chunks.Input(chunks.decompress(body[24:])))
+            frames = Frames(regions, chunks.Input(chunks.decompress(body[24:])), codings)
             while frames.data:
                 accesses += [(thread, *access) for access in frames.read_accesses()]
     return sorted(accesses, key=lambda access: access[0])

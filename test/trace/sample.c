@@ -9,6 +9,7 @@
 #include <sys/mman.h>
 
 enum { AREA = 0x10000000, AREA_BYTES = 1 << 20 };
+#define FAR (1L << 44)
 
 #define AT(type, offset) (*(volatile type *)OPAQUE((uintptr_t)AREA + (offset)))
 
@@ -23,6 +24,18 @@ __attribute__((noinline)) static void scatter(long count) {
       (void)AT(char, 4096 + i * i * i);
     else
       AT(short, 64 * (i / 16)) = -7;
+}
+
+/* With the rest, this needs every coding of a series. */
+__attribute__((noinline)) static void roam(long count) {
+#pragma clang loop unroll(disable)
+  for (long i = 0; i < count; i++) {
+    (void)AT(int, 8192 + i / 8 * 100 + i % 8 * 4);
+    (void)AT(char, i *i % 61);
+    (void)AT(char, i *i % 61 + 500);
+    (void)AT(char, i *i *i % 40 * 9999);
+    (void)AT(char, i *i % 7 % 2 * FAR + i);
+  }
 }
 
 static void *second(void *unused) {
@@ -41,12 +54,16 @@ int main(int count, char **arguments) {
   (void)arguments;
   char *area = mmap((void *)AREA, AREA_BYTES, PROT_READ | PROT_WRITE,
                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
+  if (mmap((void *)(AREA + FAR), 4096, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE,
+           -1, 0) == MAP_FAILED)
+    abort();
   memprof_name(area, 1024, "cells");
   fill((int *)area, OPAQUE(100));
   memprof_mark("second");
   run_second();
   memcpy(area + 1024, area + 8, OPAQUE(300));
   (void)AT(long, 2048);
+  roam(OPAQUE(40));
   if (count > 1)
     raise(SIGKILL);
   return 0;

@@ -27,6 +27,9 @@ ACCESSES = [
     (0, "R", AREA + 8, 300, "main", None),
     (0, "W", AREA + 1024, 300, "main", "300 bytes"),
     (0, "R", AREA + 2048, 8, "main", None),
+    *((0, "R", AREA + offset, size, "roam", None) for i in range(40) for offset, size in (
+        (8192 + i // 8 * 100 + i % 8 * 4, 4), (i * i % 61, 1), (i * i % 61 + 500, 1),
+        (i**3 % 40 * 9999, 1), (i * i % 7 % 2 * 2**44 + i, 1))),
 ]
 
 # The mode, the program's arguments and the settings.

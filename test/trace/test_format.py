@@ -3,6 +3,7 @@
 from exact.generator import generate
 from support import Case
 from trace import reference
+from trace.forge import ECHO, RESTARTS
 from trace.sample import ACCESSES, GOLDEN, LIMIT, SKIP
 
 
@@ -11,21 +12,27 @@ def by_thread(accesses):
 
 
 class Format(Case):
+    def setUp(self):
+        super().setUp()
+        self.codings = set()
+
     def assertAgree(self, trace):
         expected = by_thread(self.dump(trace))
         self.assertGreater(len(expected), 1000)
-        self.assertSameSequence(reference.read(trace.read_bytes()), expected)
+        self.assertSameSequence(reference.read(trace.read_bytes(), self.codings), expected)
 
     def test_the_golden_traces(self):
         for name in "fast", "ordered", "values", "window":
             expected = ACCESSES[SKIP:SKIP + LIMIT] if name == "window" else ACCESSES
-            self.assertSameSequence(reference.read((GOLDEN / f"{name}.bin").read_bytes()),
-                                    by_thread(expected))
+            data = (GOLDEN / f"{name}.bin").read_bytes()
+            self.assertSameSequence(reference.read(data, self.codings), by_thread(expected))
+        self.assertEqual(self.codings, set(range(8)))
 
     def test_a_random_program(self):
         source = self.write("random.c", generate(3))
         for flags in "-O0", "-O2":
             self.assertAgree(self.record(self.compile(source, flags=flags)).trace)
+        self.assertLessEqual({RESTARTS, ECHO}, self.codings)
 
     def test_rows_that_signals_interrupt(self):
         program = self.compile("../runtime/signals.c")
