@@ -39,17 +39,37 @@ static inline size_t place_rows(struct mp_index *index, const uint8_t *shapes, s
   return count;
 }
 
+static size_t get_shapes(struct mp_input *in, struct mp_index *index, size_t count) {
+  unsigned width = mp_shape_bytes(index);
+  const uint8_t *shapes = mp_get_bytes(in, count * width);
+  if (!shapes)
+    return 0;
+  return width == 1 ? place_rows(index, shapes, count, 1) : place_rows(index, shapes, count, 2);
+}
+
+static size_t get_streaks(struct mp_input *in, struct mp_index *index, size_t count) {
+  size_t placed = 0;
+  for (uint32_t end = 0; placed < count;) {
+    uint64_t shape = mp_get(in), length = mp_get(in);
+    uint32_t offset = end;
+    if (shape - 1 >= index->headers.count || length - 1 >= count - placed ||
+        (end += (uint32_t)length * mp_row_words(index->headers.keys[shape])) > MP_BUFFER_WORDS)
+      break;
+    mp_index_place_streak(index, &index->entries[placed], shape, offset, (uint32_t)length);
+    placed += length;
+  }
+  return placed;
+}
+
 void mp_decode_paths(struct mp_input *in, struct mp_index *index, struct mp_window *window,
                      uint64_t rows[MP_BUFFER_WORDS]) {
   get_window(in, window);
   get_new_shapes(in, index);
-  uint64_t count = mp_get(in);
-  unsigned width = mp_shape_bytes(index);
-  const uint8_t *shapes = count <= MP_BUFFER_WORDS ? mp_get_bytes(in, count * width) : NULL;
+  uint64_t number = mp_get(in), count = number / 2;
   size_t placed = 0;
   mp_index_open(index, rows);
-  if (shapes)
-    placed = width == 1 ? place_rows(index, shapes, count, 1) : place_rows(index, shapes, count, 2);
+  if (count <= MP_BUFFER_WORDS)
+    placed = number % 2 ? get_streaks(in, index, count) : get_shapes(in, index, count);
   mp_index_close(index, (uint32_t)placed);
   in->bad |= placed != count;
 }

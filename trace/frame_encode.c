@@ -6,6 +6,9 @@
 /* Runs are the better coding for a series of at most FEW values, or with this many to a break. */
 enum { FEW = 4, VALUES_PER_BREAK = 12 };
 
+/* Shapes are stored by streak if there are this many rows to one. */
+enum { ROWS_PER_STREAK = 6 };
+
 static uint8_t *put_window(uint8_t *out, const struct mp_window *window) {
   out = mp_put(out, window->done);
   out = mp_put(out, window->cuts);
@@ -27,6 +30,18 @@ static uint8_t *put_shapes(uint8_t *restrict out, const struct mp_index *index) 
   return out + count * sizeof(uint16_t);
 }
 
+static uint8_t *put_streaks(uint8_t *out, const struct mp_index *index) {
+  for (uint32_t first = 0, next = 1, end; first < index->row_count; first = end) {
+    uint32_t shape = mp_entry_shape(index->entries[first]);
+    while (next < index->streak_count &&
+           mp_entry_shape(index->entries[index->streaks[next]]) == shape)
+      next++;
+    end = next < index->streak_count ? index->streaks[next] : index->row_count;
+    out = mp_put(mp_put(out, shape), end - first);
+  }
+  return out;
+}
+
 uint8_t *mp_encode_paths(struct mp_history *history, const struct mp_index *index,
                          const struct mp_window *window, uint8_t *out) {
   out = put_window(out, window);
@@ -35,7 +50,9 @@ uint8_t *mp_encode_paths(struct mp_history *history, const struct mp_index *inde
     uint64_t header = index->headers.keys[++history->shapes];
     out = mp_put(mp_put(out, mp_row_region(header)), header >> MP_ROW_FIRST_NODE_BIT);
   }
-  return put_shapes(mp_put(out, index->row_count), index);
+  bool streaks = index->streak_count && index->streak_count * ROWS_PER_STREAK <= index->row_count;
+  out = mp_put(out, (uint64_t)index->row_count << 1 | streaks);
+  return streaks ? put_streaks(out, index) : put_shapes(out, index);
 }
 
 static uint8_t *put_step(uint8_t *out, const struct mp_series *series, uint32_t i, unsigned shift) {

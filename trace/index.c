@@ -83,7 +83,7 @@ bool mp_index_has_rows_of(const struct mp_index *index, uint32_t region) {
 
 void mp_index_open(struct mp_index *index, const uint64_t *rows) {
   index->rows = rows;
-  index->sorted_used = 0;
+  index->sorted_used = index->streak_count = 0;
   for (uint32_t i = 1; i <= index->headers.count; i++)
     index->shapes[i].count = 0;
   for (uint32_t i = 1; i <= index->regions.count; i++)
@@ -97,6 +97,21 @@ mp_entry *mp_index_make_room(struct mp_index *index, struct mp_member *member) {
   index->sorted_used += count ? 2 * count : 2 * member->count + 2;
   member->limit = index->sorted + index->sorted_used;
   return member->first + count;
+}
+
+void mp_index_place_streak(struct mp_index *index, mp_entry *places, size_t shape, uint32_t offset,
+                           uint32_t count) {
+  struct mp_member *member = index->shapes[shape].member;
+  mp_entry entry = mp_entry_of((uint32_t)shape, offset);
+  uint32_t words = member->code->words;
+  index->shapes[shape].count += count;
+  for (size_t part; count; count -= part, places += part) {
+    mp_entry *end = member->end == member->limit ? mp_index_make_room(index, member) : member->end;
+    part = mp_min(count, (size_t)(member->limit - end));
+    for (size_t i = 0; i < part; i++, entry += words)
+      end[i] = places[i] = entry;
+    member->end = end + part;
+  }
 }
 
 void mp_index_close(struct mp_index *index, uint32_t row_count) {
@@ -178,6 +193,7 @@ static __attribute__((noinline)) struct scan scan_streaks(struct mp_index *index
       count++;
       entry += words;
     } while ((scan.at += words) < stop && header_at(rows, scan.at) == header);
+    index->streaks[index->streak_count++] = (uint16_t)(scan.out - index->entries);
     member->end += count;
     scan.out += count;
     index->shapes[shape].count += (uint32_t)count;
@@ -208,8 +224,11 @@ uint32_t mp_index_scan(struct mp_index *index, const uint64_t *rows, uint32_t fr
     index->met_nonsense = !shape && header;
     if (!shape)
       break;
-    if (scan.at + mp_row_words(header) <= MP_BUFFER_WORDS) /* or it was never reserved */
+    if (scan.at + mp_row_words(header) <= MP_BUFFER_WORDS) { /* or it was never reserved */
+      if (streaks)
+        index->streaks[index->streak_count++] = (uint16_t)(scan.out - index->entries);
       mp_index_place(index, scan.out++, shape, (uint32_t)scan.at);
+    }
     scan.at += mp_row_words(header);
   }
   mp_index_close(index, (uint32_t)(scan.out - index->entries));

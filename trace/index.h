@@ -66,11 +66,13 @@ struct mp_index {
   bool met_nonsense;     /* the last scan stopped at a row that is not empty */
   uint32_t column_count; /* of all members */
   uint32_t sorted_used;
+  uint32_t streak_count; /* 0 unless the last scan looked for streaks */
   struct mp_keys headers;
   struct mp_keys regions;
   struct mp_shape shapes[MP_SHAPES_MAX];
   struct mp_member members[MP_SHAPES_MAX];
   mp_entry entries[MP_BUFFER_WORDS]; /* in program order */
+  uint16_t streaks[MP_BUFFER_WORDS]; /* the entry that begins each; neighbours may be alike */
   mp_entry sorted[MP_SORTED_MAX];
 };
 
@@ -102,6 +104,10 @@ static inline void mp_index_place(struct mp_index *index, mp_entry *place, size_
   index->shapes[shape].count++;
   *end = *place = mp_entry_of((uint32_t)shape, offset);
 }
+
+/* Places `count` rows of one shape that lie side by side. */
+void mp_index_place_streak(struct mp_index *index, mp_entry *places, size_t shape, uint32_t offset,
+                           uint32_t count);
 
 static inline uint64_t mp_index_header(const struct mp_index *index, mp_entry entry) {
   return index->headers.keys[mp_entry_shape(entry)];

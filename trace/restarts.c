@@ -1,7 +1,9 @@
 #include "trace/restarts.h"
 
-/* A restart mostly makes two breaks. With fewer breaks than this, runs are as short. */
-enum { BREAKS_MIN = 4, VALUES_PER_RESTART = 4 };
+#include "trace/bytes.h"
+
+/* With fewer breaks than this, runs are as short. */
+enum { BREAKS_MIN = 4 };
 
 static inline uint64_t step_at(const struct mp_series *series, size_t i) {
   return series->values[i] - series->values[i - 1];
@@ -24,7 +26,8 @@ static uint64_t usual_step(const struct mp_series *series) {
   return first == repeated_step(series, 2 * third) ? first : repeated_step(series, third);
 }
 
-/* Looks only at the breaks. Gives up when the count has come to `most`. */
+/* Looks only at the breaks. Gives up and returns `most` when the count comes to that, or to more
+ * than half of the values so far. */
 static uint32_t find_places(const struct mp_series *series, uint64_t usual, uint64_t *places,
                             uint32_t most) {
   uint32_t count = 1;
@@ -41,16 +44,18 @@ static uint32_t find_places(const struct mp_series *series, uint64_t usual, uint
           return most;
       } while (__builtin_expect(restarts & !is_break(series, i), 0));
     }
+    if (count > (word + 1) * 64 / 2)
+      return most;
   }
   return count;
 }
 
 uint64_t *mp_restarts_find(struct mp_restarts *restarts, const struct mp_series *series,
                            uint64_t *room) {
-  uint32_t most = series->count / VALUES_PER_RESTART;
-  if (series->break_count < BREAKS_MIN || series->break_count >= 2 * most)
+  /* A restart mostly makes two breaks, and loops of three turns are still worth it. */
+  if (series->break_count < BREAKS_MIN || series->break_count >= series->count * 7 / 10)
     return NULL;
-  most = most < series->break_count ? most : series->break_count;
+  uint32_t most = (uint32_t)mp_min(series->count / 2, series->break_count);
   restarts->step = usual_step(series);
   uint32_t count = find_places(series, restarts->step, room, most);
   if (count == most)

@@ -13,12 +13,12 @@ static const ZSTD_compressionParameters parameters = {.windowLog = 20,
                                                       .chainLog = 11,
                                                       .hashLog = 14,
                                                       .searchLog = 1,
-                                                      .minMatch = 7,
+                                                      .minMatch = 6,
                                                       .strategy = ZSTD_dfast};
 
 /* How hard to search a chunk follows from how much the one before has shrunk. Random addresses take
  * the longest to search and have the least to find; regular ones are quick, and gain the most. */
-enum { POOR_RATIO = 4, GOOD_RATIO = 16, HURRIED_STEP = 6 };
+enum { POOR_RATIO = 3, GOOD_RATIO = 8, HURRIED_STEP = 6 };
 
 struct mp_stager {
   size_t ratio;       /* 0 at first */

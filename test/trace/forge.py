@@ -50,12 +50,12 @@ def module(plain, first_region=FIRST_REGION, addresses=()):
 def frame(operand=4096, region=FIRST_REGION, skipped=None, row_count=1):
     """One row, of a region that has one operand."""
     window = unsigned(0, 0) if skipped is None else unsigned(0, 1, skipped, 0)
-    return window + unsigned(1, region, 0) + unsigned(row_count, 1) + signed(operand)
+    return window + unsigned(1, region, 0) + unsigned(2 * row_count, 1) + signed(operand)
 
 
-def series_frame(*numbers):
-    """Eight such rows. The numbers are what follows the first value of their series."""
-    return unsigned(0, 0, 1, FIRST_REGION, 0, 8, *[1] * 8) + signed(4096) + unsigned(*numbers)
+def series_frame(*numbers, streak=8):
+    """Eight such rows, in a streak. The numbers follow the first value of their series."""
+    return unsigned(0, 0, 1, FIRST_REGION, 0, 2 * 8 + 1, 1, streak) + signed(4096) + unsigned(*numbers)
 
 
 def rows(frames, thread=0, sequence=0):

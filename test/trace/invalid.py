@@ -41,6 +41,7 @@ def cases():
         ("module-twice", trace(code, code), NO_TABLE),
         ("module-missing", trace(rows(frame())), NO_ROWS),
         ("frame-cut", trace(code, rows(frame()[:-1])), NO_ROWS),
+        ("long-streak", trace(code, rows(series_frame(STRIDE, 8, streak=9))), NO_ROWS),
         ("many-restarts", restarts(5, 1), NO_ROWS),
         ("restart-twice", restarts(2, 0), NO_ROWS),
         ("restart-outside-series", restarts(2, 8), NO_ROWS),

@@ -58,8 +58,14 @@ class Frames:
             if number not in self.members:
                 self.members[number] = sum(len(self.regions[each].bits) for each in self.members)
         width = 1 if len(self.shapes) <= 256 else 2
-        shapes = [self.shapes[int.from_bytes(data.bytes(width), "little")]
-                  for _ in range(data.unsigned())]
+        count, in_streaks = divmod(data.unsigned(), 2)
+        self.codings.add("streaks" if in_streaks else "rows")
+        shapes = []
+        while len(shapes) < count:
+            if in_streaks:
+                shapes += [self.shapes[data.unsigned()]] * data.unsigned()
+            else:
+                shapes.append(self.shapes[int.from_bytes(data.bytes(width), "little")])
         return [SimpleNamespace(region=number, bits=bits, operands={0: 0})
                 for number, bits in shapes]
 

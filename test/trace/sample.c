@@ -38,7 +38,15 @@ __attribute__((noinline)) static void roam(long count) {
   }
 }
 
+/* Its rows are a streak. */
+__attribute__((noinline)) static void repeat(long count) {
+#pragma clang loop unroll(disable)
+  for (long i = 0; i < count; i++)
+    (void)AT(char, 2048);
+}
+
 static void *second(void *unused) {
+  repeat(OPAQUE(300));
   scatter(OPAQUE(48));
   AT(double, 2048) = 0.25;
   return unused;

@@ -26,7 +26,7 @@ class Format(Case):
             expected = ACCESSES[SKIP:SKIP + LIMIT] if name == "window" else ACCESSES
             data = (GOLDEN / f"{name}.bin").read_bytes()
             self.assertSameSequence(reference.read(data, self.codings), by_thread(expected))
-        self.assertEqual(self.codings, set(range(8)))
+        self.assertEqual(self.codings, {"rows", "streaks", *range(8)})
 
     def test_a_random_program(self):
         source = self.write("random.c", generate(3))
