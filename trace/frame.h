@@ -9,9 +9,6 @@
 
 enum {
   MP_HISTORY_COLUMNS = 4096,
-  /* A word takes at most 11 bytes, as a row with a new shape or as the only value of a series. The
-   * shapes of rows that were skipped may come on top. */
-  MP_FRAME_BYTES_MAX = 11 * MP_SHAPES_MAX + 128,
   MP_FRAMES_BYTES_MAX = sizeof((struct mp_slot *)0)->staging /* in one chunk */
 };
 
@@ -61,6 +58,13 @@ enum mp_coding {
 
 static inline unsigned mp_shape_bytes(const struct mp_index *index) {
   return index->headers.count <= UINT8_MAX ? 1 : 2;
+}
+
+/* For the next buffer. A word takes at most 11 bytes, as a row with a new shape or as the only
+ * value of a series. The shapes of rows that were skipped come on top. */
+static inline size_t mp_frame_bytes_max(const struct mp_history *history,
+                                        const struct mp_index *index) {
+  return 11 * (MP_BUFFER_WORDS + index->headers.count - history->shapes) + 128;
 }
 
 /* A frame is its paths, then the operands of every member that has rows, in order. */

@@ -162,7 +162,8 @@ struct mp_place mp_recorder_take(struct mp_recorder *recorder, const uint64_t *e
     drain(recorder, &(struct mp_window){.done = state->place.done});
   move_to(recorder, next);
   recorder->chunk_words += next.row - from;
-  if (state->staged > MP_FRAMES_BYTES_MAX - MP_FRAME_BYTES_MAX ||
+  if (state->staged + mp_frame_bytes_max(&recorder->history, &recorder->index) >
+          MP_FRAMES_BYTES_MAX ||
       recorder->index.headers.count > MP_SHAPES_KEPT || recorder->chunk_words >= CHUNK_WORDS)
     mp_recorder_flush(recorder);
   return next;

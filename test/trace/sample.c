@@ -42,11 +42,11 @@ __attribute__((noinline)) static void roam(long count) {
 __attribute__((noinline)) static void repeat(long count) {
 #pragma clang loop unroll(disable)
   for (long i = 0; i < count; i++)
-    (void)AT(char, 2048);
+    (void)AT(char, 2048 + OPAQUE(i) % 2);
 }
 
 static void *second(void *unused) {
-  repeat(OPAQUE(300));
+  repeat(OPAQUE(600));
   scatter(OPAQUE(48));
   AT(double, 2048) = 0.25;
   return unused;

@@ -21,7 +21,7 @@ AREA, SKIP, LIMIT = 0x10000000, 41, 50
 # Thread, operation, address, size, function and stored value, in the only possible order.
 ACCESSES = [
     *((0, "W", AREA + 4 * i, 4, "fill", str(i)) for i in range(100)),
-    *[(1, "R", AREA + 2048, 1, "repeat", None)] * 300,
+    *((1, "R", AREA + 2048 + i % 2, 1, "repeat", None) for i in range(600)),
     *((1, "R", AREA + 4096 + i**3, 1, "scatter", None) if i % 3 else
       (1, "W", AREA + 64 * (i // 16), 2, "scatter", "-7") for i in range(48)),
     (1, "W", AREA + 2048, 8, "second", "0.25"),
