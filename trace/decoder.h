@@ -10,7 +10,7 @@ struct mp_decoder {
   struct mp_window window;
   struct mp_history history;
   struct mp_index index;
-  uint64_t rows[MP_BUFFER_WORDS];
+  uint64_t rows[MP_BUFFER_WORDS + MP_ROW_WORDS_MAX]; /* a block of a plan may read past a row */
 };
 
 /* Needed only during a call, so decoders that take turns can share one. */

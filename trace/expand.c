@@ -2,6 +2,8 @@
  * rows and whole turns of loops have faster ways. */
 #include "trace/expand.h"
 
+#include "trace/clones.h"
+#include "trace/packed.h"
 #include "trace/tally.h"
 
 #include <string.h>
@@ -57,38 +59,37 @@ static struct turn measure_turn(const struct mp_expander *x) {
   return turn;
 }
 
-static void give_turns(struct mp_expander *x, struct mp_batch_store *store, struct turn turn,
-                       uint64_t turns) {
+static MP_CPU_CLONES void give_turns(struct mp_expander *x, struct mp_batch_store *store,
+                                     struct turn turn, uint64_t turns) {
   const struct mp_op *op = x->at.loop_ops;
-  struct memprof_access *first = store->accesses + store->batch.count;
-  uint64_t start = x->progress.instruction;
+  struct memprof_access *first = store->accesses + store->batch.count, *next = first;
+  const struct memprof_access *end = first + (x->tally ? 0 : turns * turn.accesses);
+  uint64_t start = x->progress.instruction, address_bits = 0;
   for (const struct mp_node *node = x->at.loop; node < x->at.loop + x->at.loop->period; node++) {
-    for (const struct mp_op *end = op + node->op_count; op < end; op++) {
+    for (const struct mp_op *ops_end = op + node->op_count; op < ops_end; op++) {
       struct mp_run run = run_of(&x->at, op, turns);
       if (x->tally)
         mp_tally_run(x->tally, op->kind, run);
       if (x->tally || !run.size)
         continue;
-      struct memprof_access access = {0, run.size, start + op->instruction,
+      struct memprof_access access = {run.address, run.size, start + op->instruction,
                                       mp_op_site(x->at.code, op), op->kind == MEMPROF_WRITE};
-      struct memprof_access *out = first++;
-      for (; run.count; run.count--, run.address += run.stride, out += turn.accesses) {
-        access.address = mp_unwrapped(run.address, run.size);
-        *out = access;
-        access.instruction += turn.instructions;
-      }
+      address_bits |= mp_put_turns(next++, end, turn.accesses, (const mp_packed *)&access,
+                                   run.stride, turn.instructions);
     }
     start += node->instructions;
   }
-  store->batch.count += x->tally ? 0 : turns * turn.accesses;
+  mp_unwrap(first, end, address_bits);
+  store->batch.count += (size_t)(end - first);
   count(x, store, turns * turn.instructions, turns * turn.blocks);
 }
 
-/* Does at once as many whole turns as neither fill the batch nor reach an edge of the window. */
-static void run_turns(struct mp_expander *x, struct mp_batch_store *store) {
+/* Does at once as many whole turns as neither fill the batch nor reach an edge of the window.
+ * Returns true if the next turn is better left to another batch. */
+static bool run_turns(struct mp_expander *x, struct mp_batch_store *store) {
   struct turn turn = measure_turn(x);
   if (turn.pauses && !x->tally)
-    return;
+    return false;
   uint64_t room = x->tally ? UINT64_MAX : MP_BATCH_ACCESSES - store->batch.count;
   if (is_skipping(x))
     room = x->window.skipped;
@@ -105,6 +106,7 @@ static void run_turns(struct mp_expander *x, struct mp_batch_store *store) {
   }
   x->at.turn += turns;
   x->at.steps_left -= turns * x->at.loop->period;
+  return turns && !x->tally && !x->window.cuts && x->at.steps_left >= x->at.loop->period;
 }
 
 static const char *payload_text(struct mp_expander *x, struct mp_batch_store *store) {
@@ -160,9 +162,10 @@ static void give_access(struct mp_expander *x, struct mp_batch_store *store,
   if (x->tally) {
     mp_tally_run(x->tally, op->kind, run);
   } else {
-    store->accesses[store->batch.count++] = (struct memprof_access){
-        mp_unwrapped(run.address, run.size), run.size, x->at.node_start + op->instruction,
-        mp_op_site(x->at.code, op), op->kind == MEMPROF_WRITE};
+    struct memprof_access *access = &store->accesses[store->batch.count++];
+    *access = (struct memprof_access){run.address, run.size, x->at.node_start + op->instruction,
+                                      mp_op_site(x->at.code, op), op->kind == MEMPROF_WRITE};
+    mp_unwrap(access, access + 1, run.address);
     if (op->flags & MP_OP_VALUES && op->kind == MEMPROF_WRITE)
       store->batch.value = value_text(x, store, op, run.size);
   }
@@ -214,7 +217,8 @@ static void find_loop(struct mp_expander *x) {
   x->payload_size = 0;
 }
 
-static void run_row(struct mp_expander *x, struct mp_batch_store *store) {
+/* Returns whether the row is done, and the batch may go on. */
+static bool run_row(struct mp_expander *x, struct mp_batch_store *store) {
   struct mp_position *at = &x->at;
   while (at->code && has_room(store)) {
     if (at->op && at->op < at->ops_end) {
@@ -226,8 +230,8 @@ static void run_row(struct mp_expander *x, struct mp_batch_store *store) {
     } else if (at->op) {
       leave_node(at);
     } else if (at->steps_left) {
-      if (at->loop->period && !at->phase)
-        run_turns(x, store);
+      if (at->loop->period && !at->phase && run_turns(x, store))
+        return false;
       if (at->steps_left)
         enter_node(x, store);
     } else {
@@ -235,6 +239,7 @@ static void run_row(struct mp_expander *x, struct mp_batch_store *store) {
       find_loop(x);
     }
   }
+  return has_room(store);
 }
 
 /* Returns false at a stamp. */
@@ -259,10 +264,11 @@ static bool begin_row(struct mp_expander *x) {
 
 void mp_expander_fill(struct mp_expander *x, struct mp_batch_store *store) {
   store->batch = (struct memprof_batch){.accesses = store->accesses};
-  for (run_row(x, store); has_room(store); run_row(x, store)) {
-    if (!x->tally && !x->window.cuts && !x->payload_size && (x->next_row || !x->window.done))
-      mp_expander_run_planned(x, store);
-    if (x->next_row == x->index->row_count || !begin_row(x))
+  while (run_row(x, store)) {
+    bool plain =
+        !x->tally && !x->window.cuts && !x->payload_size && (x->next_row || !x->window.done);
+    if ((plain && mp_expander_run_planned(x, store)) || x->next_row == x->index->row_count ||
+        !begin_row(x))
       return;
   }
 }

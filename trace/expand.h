@@ -13,7 +13,7 @@ enum { MP_BATCH_ACCESSES = 512 };
 struct mp_batch_store {
   struct memprof_batch batch;
   struct memprof_event event;
-  struct memprof_access accesses[MP_BATCH_ACCESSES];
+  _Alignas(32) struct memprof_access accesses[MP_BATCH_ACCESSES + MP_PLAN_BLOCK];
   char text[MP_VALUE_TEXT_MAX];
 };
 
@@ -64,13 +64,9 @@ bool mp_expander_ready(struct mp_expander *expander);
 /* Once ready. The batch ends before the next stamp, and may be empty. */
 void mp_expander_fill(struct mp_expander *expander, struct mp_batch_store *store);
 
-/* A part of that: adds rows while they have a plan and fit the batch. */
-void mp_expander_run_planned(struct mp_expander *expander, struct mp_batch_store *store);
-
-/* Only a wild pointer comes near the end of the address space, but readers may rely on this. */
-static inline uint64_t mp_unwrapped(uint64_t address, uint64_t size) {
-  return mp_min(address, ~size);
-}
+/* A part of that: adds rows while they have a plan and fit the batch. Returns true if the next is
+ * left for another batch, which it will fit. */
+bool mp_expander_run_planned(struct mp_expander *expander, struct mp_batch_store *store);
 
 /* Counts a frame that is not whole. */
 void mp_tally_window(struct mp_tally *tally, const struct mp_index *index,

@@ -1,94 +1,127 @@
 /* The expander's fast way, for whole rows that have a plan. */
+#include "trace/clones.h"
 #include "trace/expand.h"
+#include "trace/packed.h"
 #include "trace/term.h"
+
+#define INLINE static inline __attribute__((always_inline))
 
 struct output {
   struct memprof_access *next;
   const struct memprof_access *end;
   uint64_t instruction;
   uint64_t blocks;
+  uint64_t address_bits; /* that any address has */
 };
 
-static inline void put_access(struct memprof_access *out, const struct mp_plan_step *step,
-                              uint64_t address, uint64_t size, uint64_t instruction) {
-  *out = step->access;
-  out->address = mp_unwrapped(address, size);
-  out->size = size;
-  out->instruction = step->access.instruction + instruction;
+/* Most rows are one block, so that their lengths cost no mispredicted branch. Returns the first
+ * entry that has no digest or does not fit. */
+static MP_CPU_CLONES const mp_entry *put_digested(struct output *out, const struct mp_plans *plans,
+                                                  const uint64_t *rows, const mp_entry *entry,
+                                                  const mp_entry *end) {
+  mp_packed *next = (mp_packed *)out->next, seen = {0}, time = {0, 0, out->instruction, 0};
+  uint64_t counts = 0;
+  for (uint64_t room = (uint64_t)(out->end - out->next); entry < end; entry++) {
+    const struct mp_plan_digest *digest = &plans->digests[mp_entry_shape(*entry)];
+    if (__builtin_sub_overflow(room, digest->step_count, &room))
+      break;
+    const uint64_t *row = mp_plan_row(rows, *entry);
+    size_t step = digest->first_step;
+    mp_packed *to = next;
+    next += digest->step_count;
+    do {
+      for (size_t i = 0; i < MP_PLAN_BLOCK; i++)
+        seen |= to[i] = ((const mp_packed *)plans->accesses)[step + i] + time +
+                        (mp_packed){row[plans->operands[step + i].address]};
+      step += MP_PLAN_BLOCK;
+    } while ((to += MP_PLAN_BLOCK) < next);
+    counts += digest->counts;
+    time += (mp_packed){0, 0, (uint32_t)digest->counts, 0};
+  }
+  *out = (struct output){(struct memprof_access *)next, out->end, time[2],
+                         out->blocks + (counts >> 32), out->address_bits | seen[0]};
+  return entry;
 }
 
-static inline bool put_flat(struct output *out, const struct mp_plans *plans,
-                            const struct mp_plan_stretch *flat, const uint64_t *row, bool sized) {
-  if (flat->step_count > out->end - out->next)
-    return false;
-  const struct mp_plan_step *step = &plans->steps[flat->first_step];
-  for (const struct mp_plan_step *end = step + flat->step_count; step < end; step++) {
-    uint64_t size = sized ? mp_possible_size(step->access.size + mp_plan_value(step->size, row))
-                          : step->access.size;
-    put_access(out->next, step, step->access.address + mp_plan_value(step->address, row), size,
-               out->instruction);
-    out->next += !sized || size;
+INLINE void put_flat(struct output *out, const struct mp_plans *plans,
+                     const struct mp_plan_stretch *flat, const uint64_t *row) {
+  for (size_t i = flat->first_step, end = i + flat->step_count; i < end; i++) {
+    const struct mp_plan_operands *operands = &plans->operands[i];
+    mp_packed access =
+        *(const mp_packed *)&plans->accesses[i] +
+        (mp_packed){row[operands->address], row[operands->size], out->instruction, 0};
+    *(mp_packed *)out->next = access;
+    out->address_bits |= access[0];
+    out->next->size = mp_possible_size(access[1]);
+    out->next += access[1] != 0;
   }
   out->instruction += flat->instructions;
   out->blocks += flat->blocks;
-  return true;
 }
 
-static inline void put_turns(struct output *out, const struct mp_plans *plans,
-                             const struct mp_plan_stretch *stretch, const uint64_t *row) {
-  uint64_t turns = mp_plan_turns(stretch, row);
-  size_t count = stretch->step_count;
-  uint64_t instructions = stretch->instructions;
-  for (size_t i = 0; i < count; i++) {
-    const struct mp_plan_step *step = &plans->steps[stretch->first_step + i];
-    uint64_t address = step->access.address + mp_plan_value(step->address, row);
-    uint64_t stride = (uint64_t)step->stride_constant + mp_plan_value(step->stride, row);
-    for (uint64_t turn = 0; turn < turns; turn++)
-      put_access(out->next + turn * count + i, step, address + turn * stride, step->access.size,
-                 out->instruction + turn * instructions);
+INLINE void put_course(struct output *out, const struct mp_plans *plans,
+                       struct mp_plan_course course, const uint64_t *row) {
+  const struct mp_plan_stretch whole = *course.whole;
+  struct memprof_access *end =
+      out->next + course.turns * whole.step_count + course.part->step_count;
+  for (size_t i = 0; i < whole.step_count; i++) {
+    const struct mp_plan_operands *operands = &plans->operands[whole.first_step + i];
+    mp_packed first = *(const mp_packed *)&plans->accesses[whole.first_step + i] +
+                      (mp_packed){row[operands->address], 0, out->instruction, 0};
+    uint64_t stride = (uint64_t)(int64_t)operands->stride_constant + row[operands->stride];
+    out->address_bits |=
+        mp_put_turns(out->next + i, end, whole.step_count, &first, stride, whole.instructions);
   }
-  out->next += turns * count;
-  out->instruction += turns * instructions;
-  out->blocks += turns * stretch->blocks;
+  out->next = end;
+  out->instruction += mp_course_instructions(course);
+  out->blocks += course.turns * whole.blocks + course.part->blocks;
 }
 
-static inline bool put_loops(struct output *out, const struct mp_plans *plans,
-                             const struct mp_plan *plan, const uint64_t *row) {
-  const struct mp_plan_stretch *stretches = &plans->stretches[plan->first_stretch];
+/* At most, and more than any batch holds if the row has no plan. */
+INLINE uint64_t accesses_of(const struct mp_plans *plans, const struct mp_plan *plan,
+                            const uint64_t *row) {
+  if (plan->kind != MP_PLAN_LOOPS)
+    return plan->kind == MP_PLAN_NONE ? UINT64_MAX : plan->flat.step_count;
+  const struct mp_plan_stretch *loops = &plans->stretches[plan->first_stretch];
   uint64_t accesses = 0;
-  for (size_t i = 0; i < plan->stretch_count; i++)
-    accesses += mp_min(mp_plan_turns(&stretches[i], row), UINT32_MAX) * stretches[i].step_count;
-  if (accesses > (uint64_t)(out->end - out->next))
-    return false;
-  for (size_t i = 0; i < plan->stretch_count; i++)
-    put_turns(out, plans, &stretches[i], row);
-  return true;
-}
-
-static inline bool put_row(struct output *out, const struct mp_plans *plans,
-                           const struct mp_plan *plan, const uint64_t *row) {
-  if (plan->kind == MP_PLAN_FLAT)
-    return put_flat(out, plans, &plan->flat, row, false);
-  if (plan->kind == MP_PLAN_SIZED)
-    return put_flat(out, plans, &plan->flat, row, true);
-  return plan->kind == MP_PLAN_LOOPS && put_loops(out, plans, plan, row);
-}
-
-void mp_expander_run_planned(struct mp_expander *x, struct mp_batch_store *store) {
-  const struct mp_index *index = x->index;
-  const struct mp_plans *plans = x->plans;
-  struct output out = {store->accesses + store->batch.count, store->accesses + MP_BATCH_ACCESSES,
-                       x->progress.instruction, 0};
-  uint32_t next = x->next_row;
-  for (uint32_t row_count = index->row_count; next < row_count; next++) {
-    const struct mp_plan *plan = &plans->plans[mp_entry_shape(index->entries[next])];
-    const uint64_t *row = index->rows + mp_entry_offset(index->entries[next]);
-    if (!put_row(&out, plans, plan, row))
-      break;
+  for (size_t i = 0; i < plan->stretch_count; i += loops[i].period) {
+    struct mp_plan_course course = mp_plan_course(&loops[i], row);
+    accesses += mp_min(course.turns, UINT32_MAX) * course.whole->step_count;
+    accesses += course.part->step_count;
   }
-  x->next_row = next;
+  return accesses;
+}
+
+INLINE void put_row(struct output *out, const struct mp_plans *plans, const struct mp_plan *plan,
+                    const uint64_t *row) {
+  const struct mp_plan_stretch *loops = &plans->stretches[plan->first_stretch];
+  if (plan->kind != MP_PLAN_LOOPS)
+    put_flat(out, plans, &plan->flat, row);
+  for (size_t i = 0; i < plan->stretch_count; i += loops[i].period)
+    put_course(out, plans, mp_plan_course(&loops[i], row), row);
+}
+
+MP_CPU_CLONES bool mp_expander_run_planned(struct mp_expander *x, struct mp_batch_store *store) {
+  const struct mp_plans *plans = x->plans;
+  const uint64_t *rows = x->index->rows;
+  uint64_t accesses = UINT64_MAX;
+  const mp_entry *entries = x->index->entries, *entry = entries + x->next_row;
+  struct output out = {store->accesses + store->batch.count, store->accesses + MP_BATCH_ACCESSES,
+                       x->progress.instruction, 0, 0};
+  for (const mp_entry *end = entries + x->index->row_count;
+       (entry = put_digested(&out, plans, rows, entry, end)) < end; entry++) {
+    const struct mp_plan *plan = &plans->plans[mp_entry_shape(*entry)];
+    const uint64_t *row = mp_plan_row(rows, *entry);
+    accesses = accesses_of(plans, plan, row);
+    if (accesses > (uint64_t)(out.end - out.next))
+      break;
+    put_row(&out, plans, plan, row);
+  }
+  mp_unwrap(store->accesses + store->batch.count, out.next, out.address_bits);
+  x->next_row = (uint32_t)(entry - entries);
   store->batch.count = (size_t)(out.next - store->accesses);
   store->batch.instructions += out.instruction - x->progress.instruction;
   store->batch.basic_blocks += out.blocks;
   x->progress.instruction = out.instruction;
+  return accesses <= MP_BATCH_ACCESSES;
 }

@@ -13,7 +13,7 @@ static uint64_t tick_at(const struct mp_expander *x, uint32_t row) {
 static uint64_t instructions_at(const struct mp_expander *x, uint32_t row) {
   mp_entry entry = x->index->entries[row];
   const struct mp_plan *plan = &x->plans->plans[mp_entry_shape(entry)];
-  const uint64_t *words = x->index->rows + mp_entry_offset(entry);
+  const uint64_t *words = mp_plan_row(x->index->rows, entry);
   if (plan->kind == MP_PLAN_FLAT || plan->kind == MP_PLAN_SIZED)
     return plan->flat.instructions;
   if (plan->kind == MP_PLAN_NONE)
@@ -21,8 +21,8 @@ static uint64_t instructions_at(const struct mp_expander *x, uint32_t row) {
         .instructions;
   uint64_t instructions = 0;
   const struct mp_plan_stretch *stretch = &x->plans->stretches[plan->first_stretch];
-  for (size_t i = 0; i < plan->stretch_count; i++)
-    instructions += mp_plan_turns(&stretch[i], words) * stretch[i].instructions;
+  for (size_t i = 0; i < plan->stretch_count; i += stretch[i].period)
+    instructions += mp_course_instructions(mp_plan_course(&stretch[i], words));
   return instructions;
 }
 
@@ -35,8 +35,15 @@ static void look_ahead(struct mp_expander *x) {
     return;
   uint64_t instructions = 1;
   uint32_t row = x->next_row;
-  for (; row < x->index->row_count && region_at(x, row) > MP_BUILTIN_CLOSE; row++)
-    instructions += instructions_at(x, row);
+  for (const struct mp_index *index = x->index; row < index->row_count; row++) {
+    const struct mp_plan_digest *digest = &x->plans->digests[mp_entry_shape(index->entries[row])];
+    if (digest->step_count != UINT32_MAX)
+      instructions += (uint32_t)digest->counts;
+    else if (region_at(x, row) > MP_BUILTIN_CLOSE)
+      instructions += instructions_at(x, row);
+    else
+      break;
+  }
   if (row == x->index->row_count || region_at(x, row) != MP_BUILTIN_CLOSE)
     return;
   x->next_tick = mp_max(x->next_tick, tick_at(x, row));

@@ -25,18 +25,30 @@ static void get_new_shapes(struct mp_input *in, struct mp_index *index) {
   }
 }
 
-/* Lays the rows out side by side, as they were. Returns how many make sense and fit a buffer. */
-static inline size_t place_rows(struct mp_index *index, const uint8_t *shapes, size_t count,
-                                size_t width) {
-  uint32_t end = 0;
-  for (size_t i = 0, known = index->headers.count; i < count; i++) {
-    uint32_t shape = width == 1 ? shapes[i] : shapes[2 * i] | (uint32_t)shapes[2 * i + 1] << 8;
-    uint32_t offset = end;
-    if (shape - 1 >= known || (end += mp_row_words(index->headers.keys[shape])) > MP_BUFFER_WORDS)
-      return i;
-    mp_index_place(index, &index->entries[i], shape, offset);
+static inline size_t shape_at(const uint8_t *shapes, size_t i, size_t width) {
+  return width == 1 ? shapes[i] : shapes[2 * i] | (size_t)shapes[2 * i + 1] << 8;
+}
+
+/* Lays the rows out side by side, as they were. Returns 0 unless all make sense and fit a buffer.
+ */
+static inline __attribute__((always_inline)) size_t place_rows(struct mp_index *index,
+                                                               const uint8_t *shapes, size_t count,
+                                                               size_t width) {
+  uint16_t highest = 0;
+  for (size_t i = 0; i < count; i++) {
+    uint16_t number = (uint16_t)(shape_at(shapes, i, width) - 1);
+    highest = number > highest ? number : highest;
   }
-  return count;
+  if (highest >= index->headers.count)
+    return 0;
+  uint32_t end = 0;
+#pragma GCC unroll 4
+  for (size_t i = 0; i < count; i++) {
+    size_t shape = shape_at(shapes, i, width);
+    mp_index_place(index, &index->entries[i], shape, end);
+    end += index->shapes[shape].words;
+  }
+  return end <= MP_BUFFER_WORDS ? count : 0;
 }
 
 static size_t get_shapes(struct mp_input *in, struct mp_index *index, size_t count) {
@@ -53,7 +65,7 @@ static size_t get_streaks(struct mp_input *in, struct mp_index *index, size_t co
     uint64_t shape = mp_get(in), length = mp_get(in);
     uint32_t offset = end;
     if (shape - 1 >= index->headers.count || length - 1 >= count - placed ||
-        (end += (uint32_t)length * mp_row_words(index->headers.keys[shape])) > MP_BUFFER_WORDS)
+        (end += (uint32_t)length * index->shapes[shape].words) > MP_BUFFER_WORDS)
       break;
     mp_index_place_streak(index, &index->entries[placed], shape, offset, (uint32_t)length);
     placed += length;

@@ -68,7 +68,8 @@ uint32_t mp_index_add_shape(struct mp_index *index, uint64_t header) {
   if (!operands_fit(code, header))
     return 0;
   uint16_t shape = add(&index->headers, slot, header);
-  index->shapes[shape] = (struct mp_shape){.member = member_for(index, region, code)};
+  index->shapes[shape] =
+      (struct mp_shape){.member = member_for(index, region, code), .words = code->words};
   return shape;
 }
 
@@ -124,7 +125,7 @@ void mp_index_close(struct mp_index *index, uint32_t row_count) {
   for (uint32_t i = 1; i <= index->headers.count; i++) {
     struct mp_shape *shape = &index->shapes[i];
     if (shape->count) {
-      shape->next = shape->member->shapes;
+      shape->next = (uint16_t)shape->member->shapes;
       shape->member->shapes = i;
     }
   }

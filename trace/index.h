@@ -43,7 +43,8 @@ struct mp_member {
 struct mp_shape {
   struct mp_member *member;
   uint32_t count; /* of its rows in this buffer */
-  uint32_t next;  /* shape of that member in this buffer, or 0 */
+  uint16_t next;  /* shape of that member in this buffer, or 0 */
+  uint16_t words;
 };
 
 static inline mp_entry mp_entry_of(uint32_t shape, uint32_t offset) {

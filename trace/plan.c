@@ -2,14 +2,13 @@
 
 #include "trace/term.h"
 
-static struct mp_plan_operand operand_of(const struct mp_code *code, struct mp_term term) {
-  if (!term.column)
-    return (struct mp_plan_operand){0, 0};
-  return (struct mp_plan_operand){-1, code->columns[term.column - 1].word};
+static uint8_t word_of(const struct mp_code *code, struct mp_term term) {
+  return term.column ? (uint8_t)code->columns[term.column - 1].word : 0;
 }
 
 static struct mp_plan_stretch straight_stretch(const struct mp_plans *plans) {
-  return (struct mp_plan_stretch){.turns_constant = 1, .first_step = (uint16_t)plans->step_count};
+  return (struct mp_plan_stretch){
+      .first_step = (uint16_t)plans->step_count, .period = 1, .length_constant = 1};
 }
 
 static bool add_step(struct mp_plans *plans, struct mp_plan_stretch *stretch,
@@ -20,14 +19,12 @@ static bool add_step(struct mp_plans *plans, struct mp_plan_stretch *stretch,
   if (!op->size.constant && !op->size.column)
     return true;
   stretch->step_count++;
-  plans->steps[plans->step_count++] =
-      (struct mp_plan_step){.access = {mp_op_offset(code, op), mp_constant(op->size),
-                                       stretch->instructions + op->instruction,
-                                       mp_op_site(code, op), op->kind == MEMPROF_WRITE},
-                            .address = operand_of(code, op->address),
-                            .stride = operand_of(code, op->stride),
-                            .size = operand_of(code, op->size),
-                            .stride_constant = op->stride.constant};
+  plans->accesses[plans->step_count] = (struct memprof_access){
+      mp_op_offset(code, op), mp_constant(op->size), stretch->instructions + op->instruction,
+      mp_op_site(code, op), op->kind == MEMPROF_WRITE};
+  plans->operands[plans->step_count++] =
+      (struct mp_plan_operands){word_of(code, op->address), word_of(code, op->stride),
+                                word_of(code, op->size), op->stride.constant};
   return true;
 }
 
@@ -42,40 +39,61 @@ static bool add_node(struct mp_plans *plans, struct mp_plan_stretch *stretch,
   return true;
 }
 
-/* Moves the stretch at hand to the list, and begins another. */
-static bool end_stretch(struct mp_plans *plans, struct mp_plan *plan) {
+/* Copies the stretch at hand to the list. */
+static bool list_stretch(struct mp_plans *plans, struct mp_plan *plan) {
   if (plans->stretch_count == MP_PLAN_STRETCHES)
     return false;
   plans->stretches[plans->stretch_count++] = plan->flat;
   plan->stretch_count++;
-  plan->flat = straight_stretch(plans);
   return true;
 }
 
+static bool end_straight(struct mp_plans *plans, struct mp_plan *plan) {
+  const struct mp_plan_stretch *flat = &plan->flat;
+  return !(flat->step_count || flat->instructions || flat->blocks) || list_stretch(plans, plan);
+}
+
 static bool add_loop(struct mp_plans *plans, struct mp_plan *plan, const struct mp_code *code,
-                     const struct mp_node *node, const struct mp_op *ops) {
-  if (node->period > 1 || !end_stretch(plans, plan))
+                     const struct mp_node *first, const struct mp_op *ops) {
+  if (!end_straight(plans, plan))
     return false;
-  plan->flat.turns = operand_of(code, node->steps);
-  plan->flat.turns_constant = node->steps.constant;
-  return add_node(plans, &plan->flat, code, node, ops) && end_stretch(plans, plan);
+  plan->flat = (struct mp_plan_stretch){.first_step = (uint16_t)plans->step_count,
+                                        .period = (uint8_t)first->period,
+                                        .length_word = word_of(code, first->steps),
+                                        .length_constant = first->steps.constant};
+  for (const struct mp_node *node = first; node < first + first->period; ops += node++->op_count)
+    if (!add_node(plans, &plan->flat, code, node, ops) || !list_stretch(plans, plan))
+      return false;
+  plan->flat = straight_stretch(plans);
+  return true;
 }
 
 static enum mp_plan_kind make_plan(struct mp_plans *plans, struct mp_plan *plan,
                                    const struct mp_code *code, uint64_t header) {
   const struct mp_op *ops = code->ops;
   uint32_t first_step = plans->step_count;
-  for (const struct mp_node *node = code->nodes; node < code->nodes + code->node_count;
-       ops += node++->op_count)
+  for (const struct mp_node *node = code->nodes; node < code->nodes + code->node_count;) {
     if (header >> node->bit & 1 && !(node->period ? add_loop(plans, plan, code, node, ops)
                                                   : add_node(plans, &plan->flat, code, node, ops)))
       return MP_PLAN_NONE;
+    for (const struct mp_node *end = node + mp_node_period(node); node < end; node++)
+      ops += node->op_count;
+  }
   bool sized = false;
   for (uint32_t i = first_step; i < plans->step_count; i++)
-    sized |= plans->steps[i].size.mask != 0;
+    sized |= plans->operands[i].size != 0;
   if (!plan->stretch_count)
     return sized ? MP_PLAN_SIZED : MP_PLAN_FLAT;
-  return !sized && end_stretch(plans, plan) ? MP_PLAN_LOOPS : MP_PLAN_NONE;
+  return !sized && end_straight(plans, plan) ? MP_PLAN_LOOPS : MP_PLAN_NONE;
+}
+
+static struct mp_plan_digest digest_of(const struct mp_plan *plan) {
+  const struct mp_plan_stretch *flat = &plan->flat;
+  if (plan->kind != MP_PLAN_FLAT ||
+      (flat->instructions | flat->blocks) > UINT32_MAX / MP_BUFFER_WORDS)
+    return (struct mp_plan_digest){.step_count = UINT32_MAX};
+  return (struct mp_plan_digest){flat->first_step, flat->step_count,
+                                 flat->blocks << 32 | flat->instructions};
 }
 
 void mp_plans_update(struct mp_plans *plans, const struct mp_index *index) {
@@ -92,5 +110,6 @@ void mp_plans_update(struct mp_plans *plans, const struct mp_index *index) {
       plans->step_count = step_count;
       plans->stretch_count = plan->first_stretch;
     }
+    plans->digests[plans->shape_count] = digest_of(plan);
   }
 }

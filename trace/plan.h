@@ -1,50 +1,42 @@
 /* For the common shapes, a flat list of their accesses, so that expanding a row needs few
- * decisions.
- */
+ * decisions. */
 #ifndef MP_TRACE_PLAN_H
 #define MP_TRACE_PLAN_H
 
 #include "trace/index.h"
 
-enum { MP_PLAN_STEPS = 8192, MP_PLAN_STEPS_EACH = 256, MP_PLAN_STRETCHES = 1024 };
-
-/* A word of the row, or 0. */
-struct mp_plan_operand {
-  int32_t mask; /* all ones, or 0 if there is no operand */
-  uint32_t word;
+enum {
+  MP_PLAN_STEPS = 8192,
+  MP_PLAN_STEPS_EACH = 256,
+  MP_PLAN_STRETCHES = 1024,
+  MP_PLAN_BLOCK = 2 /* steps that are taken at once, even past the end of a stretch */
 };
 
-static inline uint64_t mp_plan_value(struct mp_plan_operand operand, const uint64_t *row) {
-  return row[operand.word] & (uint64_t)(int64_t)operand.mask;
-}
-
-struct mp_plan_step {
-  struct memprof_access access; /* with the address's constant part, and counted within the turn */
-  struct mp_plan_operand address;
-  struct mp_plan_operand stride;
-  struct mp_plan_operand size; /* only in a plan of the kind MP_PLAN_SIZED */
-  int64_t stride_constant;
+/* What a step adds to its access, as words of the row. */
+struct mp_plan_operands {
+  uint8_t address;
+  uint8_t stride;
+  uint8_t size; /* only in a plan of the kind MP_PLAN_SIZED */
+  int32_t stride_constant;
 };
 
-/* Straight code, or one turn of a loop of one block. */
+/* Straight code, or a loop's turn up to the end of one of its nodes. */
 struct mp_plan_stretch {
   uint64_t instructions;
   uint64_t blocks;
-  struct mp_plan_operand turns;
-  int32_t turns_constant;
   uint16_t first_step;
   uint16_t step_count;
+  /* Of the first stretch of a loop; one for each further node follows it. */
+  uint8_t period;
+  uint8_t length_word; /* how many nodes ran */
+  int32_t length_constant;
 };
 
-static inline uint64_t mp_plan_turns(const struct mp_plan_stretch *stretch, const uint64_t *row) {
-  return (uint64_t)(int64_t)stretch->turns_constant + mp_plan_value(stretch->turns, row);
-}
-
 enum mp_plan_kind {
-  MP_PLAN_NONE, /* it has an event, a value, lanes, or loops that the others do not allow */
+  MP_PLAN_NONE, /* it has an event, a value, lanes, or loops with sizes that vary */
   MP_PLAN_FLAT,
   MP_PLAN_SIZED, /* flat, with sizes that vary */
-  MP_PLAN_LOOPS  /* of one block each, and all sizes are fixed */
+  MP_PLAN_LOOPS  /* straight code counts as a loop of length 1 */
 };
 
 struct mp_plan {
@@ -54,15 +46,55 @@ struct mp_plan {
   enum mp_plan_kind kind;
 };
 
+/* Much the most common rows have a flat plan and are short. This is all that they need. */
+struct mp_plan_digest {
+  uint32_t first_step;
+  uint32_t step_count; /* UINT32_MAX for any other shape */
+  uint64_t counts;     /* the instructions, and 2^32 for each block; a frame's sum fits */
+};
+
 /* Zeroed at first. */
 struct mp_plans {
   uint32_t shape_count;
   uint32_t step_count;
   uint32_t stretch_count;
   struct mp_plan plans[MP_SHAPES_MAX];
-  struct mp_plan_step steps[MP_PLAN_STEPS];
+  struct mp_plan_digest digests[MP_SHAPES_MAX];
+  /* By step: with the address's constant part, and counted within the turn. */
+  _Alignas(32) struct memprof_access accesses[MP_PLAN_STEPS + MP_PLAN_BLOCK];
+  struct mp_plan_operands operands[MP_PLAN_STEPS + MP_PLAN_BLOCK];
   struct mp_plan_stretch stretches[MP_PLAN_STRETCHES];
 };
+
+/* One of a decoder's rows, as plans take it. Its header is in the index, so a 0 can take that place
+ * and stand in wherever a term has no operand. */
+static inline const uint64_t *mp_plan_row(const uint64_t *rows, mp_entry entry) {
+  uint64_t *row = (uint64_t *)rows + mp_entry_offset(entry);
+  *row = 0;
+  return row;
+}
+
+/* What a loop did in one row: so many whole turns, then a part of one, which may be empty. */
+struct mp_plan_course {
+  uint64_t turns;
+  const struct mp_plan_stretch *whole;
+  const struct mp_plan_stretch *part;
+};
+
+static inline struct mp_plan_course mp_plan_course(const struct mp_plan_stretch *loop,
+                                                   const uint64_t *row) {
+  static const struct mp_plan_stretch empty;
+  uint64_t length = (uint64_t)(int64_t)loop->length_constant + row[loop->length_word];
+  if (loop->period == 1)
+    return (struct mp_plan_course){length, loop, &empty};
+  uint64_t rest = length % loop->period;
+  return (struct mp_plan_course){length / loop->period, loop + loop->period - 1,
+                                 rest ? loop + rest - 1 : &empty};
+}
+
+static inline uint64_t mp_course_instructions(struct mp_plan_course course) {
+  return course.turns * course.whole->instructions + course.part->instructions;
+}
 
 /* Plans the shapes that are new in the index. */
 void mp_plans_update(struct mp_plans *plans, const struct mp_index *index);

@@ -36,14 +36,17 @@ void blame_end_trace(struct blame *blame) {
   owners_free(&blame->owners);
 }
 
-void blame_accesses(struct blame *blame, const uint64_t *by_site) {
+uint64_t blame_accesses(struct blame *blame, const uint64_t *by_site) {
   const memprof_trace *trace = blame->owners.trace;
+  uint64_t all = 0;
   for (uint32_t site = 0; site < memprof_trace_site_count(trace); site++) {
     if (!by_site[site])
       continue;
     uint32_t place = places_of_site(&blame->places, trace, site);
     *ARRAY_AT(&blame->accesses, place) += by_site[site];
+    all += by_site[site];
   }
+  return all;
 }
 
 static struct blame_pair *find_pair(struct blame *blame, uint32_t site, uint32_t object) {
@@ -61,15 +64,32 @@ static struct blame_pair *find_pair(struct blame *blame, uint32_t site, uint32_t
   return blame->pairs.items[*number - 1];
 }
 
+static inline void add_miss(struct blame *blame, unsigned level, const struct cache_miss *miss) {
+  uint32_t object = owners_find(&blame->owners, miss->site, miss->address)->object;
+  struct blame_pair **pair = &blame->recent[miss->site];
+  if (!*pair || (*pair)->object != object)
+    *pair = find_pair(blame, miss->site, object);
+  (*pair)->misses[level][miss->why]++;
+}
+
+/* Those whose object takes a search are put off, and searched for together. */
 void blame_misses(struct blame *blame, unsigned level, const struct cache_miss *misses,
                   size_t count) {
+  const struct cache_miss *later[CACHE_MOST_MISSES];
+  uint64_t addresses[CACHE_MOST_MISSES];
+  size_t left = 0;
   for (const struct cache_miss *miss = misses; miss < misses + count; miss++) {
-    uint32_t object = owners_find(&blame->owners, miss->site, miss->address)->object;
-    struct blame_pair **pair = &blame->recent[miss->site];
-    if (!*pair || (*pair)->object != object)
-      *pair = find_pair(blame, miss->site, object);
-    (*pair)->misses[level][miss->why]++;
+    if (owners_know(&blame->owners, miss->site, miss->address)) {
+      add_miss(blame, level, miss);
+    } else {
+      addresses[left] = miss->address;
+      later[left++] = miss;
+    }
   }
+  if (left)
+    ranges_prefetch(&blame->owners.ranges, addresses, left);
+  for (size_t i = 0; i < left; i++)
+    add_miss(blame, level, later[i]);
 }
 
 static uint64_t sum(const uint64_t misses[CACHE_MISS_CLASSES]) {
@@ -87,7 +107,7 @@ static void charge(struct account *account, const struct blame_pair *pair, unsig
 }
 
 static void add_misses(const struct account *account, json_object *row) {
-  static const char *const classes[] = {"cold", "capacity", "conflict", "coherence"};
+  static const char *const classes[] = {"cold", "coherence", "capacity", "conflict"};
   result_add_count(row, "misses", sum(account->misses));
   for (int why = 0; why < CACHE_MISS_CLASSES; why++)
     result_add_count(row, classes[why], account->misses[why]);

@@ -30,11 +30,12 @@ void blame_free(struct blame *blame);
 void blame_begin_trace(struct blame *blame, const memprof_trace *trace);
 void blame_end_trace(struct blame *blame);
 
+/* Takes at most CACHE_MOST_MISSES. */
 void blame_misses(struct blame *blame, unsigned level, const struct cache_miss *misses,
                   size_t count);
 
-/* Takes the trace's accesses to L1, a count for each site. */
-void blame_accesses(struct blame *blame, const uint64_t *by_site);
+/* Takes the trace's accesses to L1, a count for each site, and returns their sum. */
+uint64_t blame_accesses(struct blame *blame, const uint64_t *by_site);
 
 /* Sets a level's "misses" and their classes, and adds its "sites" and "objects", unranked. */
 void blame_describe(const struct blame *blame, unsigned level, json_object *result);

@@ -9,9 +9,9 @@
 
 enum cache_result {
   CACHE_COLD,      /* the cache has never held the line */
+  CACHE_COHERENCE, /* the line has been invalidated since its last use */
   CACHE_CAPACITY,  /* a fully associative cache of the same size misses too */
   CACHE_CONFLICT,  /* ... does not */
-  CACHE_COHERENCE, /* the line has been invalidated since its last use */
   CACHE_HIT
 };
 
@@ -30,9 +30,16 @@ void cache_free(struct cache *cache);
 
 struct cache_outcome cache_touch(struct cache *cache, uint64_t line, bool write);
 
+/* Asks for the line that holds an address. */
+struct cache_request {
+  uint64_t address;
+  uint32_t site;
+  bool write;
+};
+
 struct cache_miss {
   uint64_t address; /* the access's first in that line */
-  uint64_t victim;  /* the number of the dirty line that had to go, if `writes_back` */
+  uint64_t victim;  /* the start of the dirty line that had to go, if `writes_back` */
   uint32_t site;
   uint8_t why; /* an enum cache_result */
   bool write;
@@ -44,13 +51,16 @@ enum { CACHE_MOST_MISSES = 256 };
 struct cache_listener {
   void (*on_misses)(void *context, const struct cache_miss *misses, size_t count);
   void *context;
-  uint64_t *by_site; /* counts the lines that were touched */
 };
 
-/* The fast way: touches every line of each access in turn. The listener has been told of all the
- * misses when this returns, in order and at most CACHE_MOST_MISSES at a time. */
+/* The fast ways. The listener has been told of all the misses when they return, in order and at
+ * most CACHE_MOST_MISSES at a time. */
+void cache_serve(struct cache *cache, const struct cache_request *requests, size_t count,
+                 const struct cache_listener *listener);
+
+/* Touches every line of each access in turn, and counts those lines by site. */
 void cache_run(struct cache *cache, const struct memprof_access *accesses, size_t count,
-               const struct cache_listener *listener);
+               uint64_t *by_site, const struct cache_listener *listener);
 
 /* Takes a line as written back, and returns whether it was dirty. */
 bool cache_clean(struct cache *cache, uint64_t line);

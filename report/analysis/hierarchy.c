@@ -21,34 +21,38 @@ struct directory_entry {
 struct level {
   struct hierarchy *hierarchy;
   unsigned number, shift;
-  uint64_t request_size; /* of what it asks of the next level */
-  struct cache *cache;   /* the shared one, or the running core's */
+  struct cache *cache; /* the shared one, or the running core's */
   struct cache_listener listener;
 };
 
 struct hierarchy {
   struct hierarchy_setup setup;
   struct level levels[GEOMETRY_MAX_LEVELS];
-  uint32_t core, sites;
+  uint32_t core;
+  uint64_t *by_site; /* the accesses to L1 */
   ARRAY(struct core) cores;
   struct shadow directory;
   /* Parts of accesses that have passed the directory, but not yet L1. */
-  struct memprof_access parts[MOST_REQUESTS];
+  struct cache_request parts[MOST_REQUESTS];
   size_t part_count;
 };
 
-static void run_level(struct level *level, const struct memprof_access *requests, size_t count) {
-  cache_run(level->cache, requests, count, &level->listener);
+static void serve(struct level *level, const struct cache_request *requests, size_t count) {
+  if (level->number)
+    level->hierarchy->setup.counts[level->number].accesses += count;
+  cache_serve(level->cache, requests, count, &level->listener);
 }
 
-/* Asks for the line of `level` that holds `address`. The request keeps that address, for the blame,
- * unless the next level has smaller lines. */
-static void ask(const struct level *level, uint64_t address, uint32_t site, bool write,
-                struct memprof_access *request) {
-  request->address = address & -level->request_size;
-  request->size = level->request_size;
-  request->site = site;
-  request->write = write;
+/* Asks the next level for a line of `level`. A request keeps its address, for the blame, unless
+ * that level has smaller lines. */
+static void ask(struct level *level, struct cache_request request) {
+  if (level[1].shift >= level->shift) {
+    serve(level + 1, &request, 1);
+    return;
+  }
+  uint64_t line = request.address >> level->shift << level->shift;
+  for (uint64_t offset = 0; !(offset >> level->shift); offset += UINT64_C(1) << level[1].shift)
+    serve(level + 1, &(struct cache_request){line + offset, request.site, request.write}, 1);
 }
 
 static bool is_last(const struct level *level) {
@@ -56,13 +60,17 @@ static bool is_last(const struct level *level) {
 }
 
 static void pass_on(struct level *level, const struct cache_miss *misses, size_t count) {
-  struct memprof_access requests[MOST_REQUESTS], *next = requests;
+  struct cache_request requests[MOST_REQUESTS], *end = requests;
   for (const struct cache_miss *miss = misses; miss < misses + count; miss++) {
-    ask(level, miss->address, miss->site, false, next++);
-    ask(level, miss->victim << level->shift, miss->site, true, next);
-    next += miss->writes_back;
+    *end++ = (struct cache_request){miss->address, miss->site, false};
+    *end = (struct cache_request){miss->victim, miss->site, true};
+    end += miss->writes_back;
   }
-  run_level(level + 1, requests, (size_t)(next - requests));
+  if (level[1].shift >= level->shift)
+    serve(level + 1, requests, (size_t)(end - requests));
+  else
+    for (const struct cache_request *request = requests; request < end; request++)
+      ask(level, *request);
 }
 
 static void on_misses(void *context, const struct cache_miss *misses, size_t count) {
@@ -83,7 +91,8 @@ static void on_misses(void *context, const struct cache_miss *misses, size_t cou
 struct hierarchy *hierarchy_new(const struct hierarchy_setup *setup) {
   struct hierarchy *hierarchy = memory_zeroed(1, sizeof *hierarchy);
   hierarchy->setup = *setup;
-  hierarchy->sites = memprof_trace_site_count(setup->blame->owners.trace);
+  hierarchy->by_site =
+      memory_zeroed(memprof_trace_site_count(setup->blame->owners.trace), sizeof(uint64_t));
   for (unsigned number = 0; number < setup->levels.count; number++) {
     const struct geometry *geometry = &setup->levels.items[number];
     struct level *level = &hierarchy->levels[number];
@@ -91,11 +100,8 @@ struct hierarchy *hierarchy_new(const struct hierarchy_setup *setup) {
         .hierarchy = hierarchy,
         .number = number,
         .shift = geometry_shift(geometry->line),
-        .request_size = number + 1 < setup->levels.count && geometry[1].line < geometry->line
-                            ? geometry->line
-                            : 1,
         .cache = number < setup->private_levels ? NULL : cache_new(geometry),
-        .listener = {on_misses, level, memory_zeroed(hierarchy->sites, sizeof(uint64_t))},
+        .listener = {on_misses, level},
     };
   }
   shadow_init(&hierarchy->directory, sizeof(struct directory_entry));
@@ -104,14 +110,11 @@ struct hierarchy *hierarchy_new(const struct hierarchy_setup *setup) {
 
 void hierarchy_free(struct hierarchy *hierarchy) {
   const struct hierarchy_setup *setup = &hierarchy->setup;
-  blame_accesses(setup->blame, hierarchy->levels[0].listener.by_site);
+  setup->counts[0].accesses += blame_accesses(setup->blame, hierarchy->by_site);
+  free(hierarchy->by_site);
   for (unsigned number = 0; number < setup->levels.count; number++) {
-    struct level *level = &hierarchy->levels[number];
-    for (uint32_t site = 0; site < hierarchy->sites; site++)
-      setup->counts[number].accesses += level->listener.by_site[site];
-    free(level->listener.by_site);
     if (number >= setup->private_levels)
-      cache_free(level->cache);
+      cache_free(hierarchy->levels[number].cache);
     for (size_t core = 0; core < hierarchy->cores.count; core++)
       cache_free(hierarchy->cores.items[core].levels[number]);
   }
@@ -131,7 +134,7 @@ static void select_core(struct hierarchy *hierarchy, uint32_t core) {
 }
 
 static void run_parts(struct hierarchy *hierarchy) {
-  run_level(hierarchy->levels, hierarchy->parts, hierarchy->part_count);
+  serve(hierarchy->levels, hierarchy->parts, hierarchy->part_count);
   hierarchy->part_count = 0;
 }
 
@@ -142,9 +145,7 @@ static void write_back(struct hierarchy *hierarchy, uint64_t line, uint32_t site
   if (is_last(level))
     return;
   run_parts(hierarchy);
-  struct memprof_access request;
-  ask(level, line << level->shift, site, true, &request);
-  run_level(level + 1, &request, 1);
+  ask(level, (struct cache_request){line << level->shift, site, true});
 }
 
 /* Has another core give up a line that `access` writes, or only its right to write it. */
@@ -191,8 +192,9 @@ static void run_part_by_part(struct hierarchy *hierarchy, const struct memprof_b
     for (struct part part = part_first(cut, access); part.size; part = part_next(cut, part)) {
       if (hierarchy->setup.private_levels)
         keep_coherent(hierarchy, part.address >> hierarchy->levels[0].shift, access);
-      hierarchy->parts[hierarchy->part_count++] = (struct memprof_access){
-          .address = part.address, .size = 1, .site = access->site, .write = access->write};
+      hierarchy->by_site[access->site]++;
+      hierarchy->parts[hierarchy->part_count++] =
+          (struct cache_request){part.address, access->site, access->write};
       if (hierarchy->part_count == MOST_REQUESTS)
         run_parts(hierarchy);
     }
@@ -204,5 +206,6 @@ void hierarchy_run(struct hierarchy *hierarchy, uint32_t core, const struct memp
   if (hierarchy->setup.private_levels || hierarchy->setup.pieces)
     run_part_by_part(hierarchy, batch);
   else
-    run_level(hierarchy->levels, batch->accesses, batch->count);
+    cache_run(hierarchy->levels->cache, batch->accesses, batch->count, hierarchy->by_site,
+              &hierarchy->levels->listener);
 }

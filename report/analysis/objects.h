@@ -51,11 +51,16 @@ void owners_free(struct owners *owners);
  * stack or a named region; else NULL. */
 const struct range *owners_follow(struct owners *owners, const struct memprof_batch *batch);
 
+/* Whether owners_find needs no search. */
+static inline bool owners_know(const struct owners *owners, uint32_t site, uint64_t address) {
+  return range_holds(owners->sites[site].recent, address);
+}
+
 /* `site` only serves to find the answer sooner. */
 static inline const struct range *owners_find(struct owners *owners, uint32_t site,
                                               uint64_t address) {
   const struct range **recent = &owners->sites[site].recent;
-  if (!range_holds(*recent, address))
+  if (!owners_know(owners, site, address))
     *recent = ranges_find(&owners->ranges, address);
   return *recent;
 }

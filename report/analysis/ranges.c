@@ -91,6 +91,14 @@ static const struct range *hinted(struct ranges *ranges, uint64_t address) {
   return hint && *hint && range_holds(*hint, address) ? *hint : NULL;
 }
 
+void ranges_prefetch(struct ranges *ranges, const uint64_t *addresses, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    const struct range *const *hint = shadow_peek(&ranges->hints, addresses[i] / HINT_BYTES);
+    if (hint)
+      __builtin_prefetch(*hint);
+  }
+}
+
 static void insert(struct ranges *ranges, const struct range *range) {
   struct position at = seek(ranges, range->start);
   struct range_chunk *chunk = ranges->chunks.items[at.chunk];

@@ -34,6 +34,9 @@ void ranges_clear(struct ranges *ranges, uint64_t start, uint64_t size);
 /* The range, or else the gap between ranges, that holds `address`, which is not all ones. */
 const struct range *ranges_find(struct ranges *ranges, uint64_t address);
 
+/* Makes the memory that ranges_find will need for these come in side by side. */
+void ranges_prefetch(struct ranges *ranges, const uint64_t *addresses, size_t count);
+
 void ranges_free(struct ranges *ranges);
 
 static inline bool range_holds(const struct range *range, uint64_t address) {

@@ -5,23 +5,16 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-enum { FEWEST_STAMPS = 1 << 15, STAMPS_PER_ENTRY = 8, RANK_BLOCK = 256 };
-
-static void start_stamps(struct recency *recency, uint64_t entries) {
-  uint32_t limit = (uint32_t)MIN(FEWEST_STAMPS + entries * STAMPS_PER_ENTRY, UINT64_C(1) << 31);
-  if (limit <= recency->limit) {
-    memset(recency->crossed, false, recency->limit);
-    return;
-  }
-  free(recency->crossed);
-  recency->crossed = pool_table(limit + sizeof(uint64_t), sizeof(bool));
-  recency->limit = limit;
-}
+/* Enough that renumbering stays a small part of the work. */
+enum { FEWEST_STAMPS = 1 << 16, STAMPS_PER_LINE = 16, RANK_BLOCK = 256 };
 
 void recency_init(struct recency *recency, uint32_t lines) {
-  *recency =
-      (struct recency){.now = RECENCY_FIRST_STAMP, .horizon = RECENCY_FIRST_STAMP, .room = lines};
-  start_stamps(recency, 0);
+  uint32_t limit = (uint32_t)MIN(FEWEST_STAMPS + (uint64_t)lines * STAMPS_PER_LINE, INT32_MAX);
+  *recency = (struct recency){.crossed = pool_table(limit + sizeof(uint64_t), sizeof(bool)),
+                              .now = RECENCY_FIRST_STAMP,
+                              .limit = limit,
+                              .horizon = RECENCY_FIRST_STAMP,
+                              .room = lines};
 }
 
 void recency_free(struct recency *recency) {
@@ -56,8 +49,8 @@ uint32_t recency_new_number(const struct recency *recency, uint32_t stamp) {
   return recency->ranks[stamp / RANK_BLOCK] + ((const uint8_t *)recency->crossed)[stamp];
 }
 
-void recency_end_renumbering(struct recency *recency, uint64_t entries) {
+void recency_end_renumbering(struct recency *recency) {
   recency->horizon = recency->ranks[recency->limit / RANK_BLOCK + 1];
   free(recency->ranks);
-  start_stamps(recency, entries);
+  memset(recency->crossed, false, recency->limit);
 }

@@ -11,13 +11,13 @@
 #include <stdint.h>
 #include <string.h>
 
-/* Smaller stamps are the caller's to give a meaning, and stand for lines that are not held. */
-enum { RECENCY_FIRST_STAMP = 4 };
+/* Stands for a line that is not held. */
+enum { RECENCY_NO_STAMP, RECENCY_FIRST_STAMP };
 
 struct recency {
   bool *crossed;    /* by stamp: it has been replaced */
   uint32_t now;     /* the next stamp */
-  uint32_t limit;   /* where the stamps run out; at most 2^31 */
+  uint32_t limit;   /* where the stamps run out */
   uint32_t horizon; /* the oldest stamp that may be held */
   uint32_t room;    /* for lines, before one must go */
   uint32_t *ranks;  /* while renumbering */
@@ -26,14 +26,14 @@ struct recency {
 void recency_init(struct recency *recency, uint32_t lines);
 void recency_free(struct recency *recency);
 
-/* Renumbering, in this order: begin; keep each stamp below the horizon whose order still matters;
- * rank; ask for the new numbers of kept and held stamps; end. `entries` is how many stamps the
- * caller had to look at, so that this stays a small part of the work. */
+/* Renumbering, in this order: begin; keep each stamp below the horizon whose order still matters,
+ * at most as many as there are lines; rank; ask for the new numbers of kept and held stamps; end.
+ */
 void recency_begin_renumbering(struct recency *recency);
 void recency_keep(struct recency *recency, uint32_t stamp);
 void recency_rank(struct recency *recency);
 uint32_t recency_new_number(const struct recency *recency, uint32_t stamp);
-void recency_end_renumbering(struct recency *recency, uint64_t entries);
+void recency_end_renumbering(struct recency *recency);
 
 static inline bool recency_holds(const struct recency *recency, uint32_t stamp) {
   return stamp >= recency->horizon;
@@ -58,15 +58,20 @@ static inline void recency_evict(struct recency *recency) {
   }
 }
 
-/* Uses the line that has `stamp`, and returns its new stamp. There must be one left. */
-static inline uint32_t recency_use(struct recency *recency, uint32_t stamp) {
+/* Uses a line that is held, and returns its new stamp. There must be one left. */
+static inline uint32_t recency_refresh(struct recency *recency, uint32_t stamp) {
   recency->crossed[stamp] = true;
-  if (!recency_holds(recency, stamp)) {
-    if (recency->room)
-      recency->room--;
-    else
-      recency_evict(recency);
-  }
+  return recency->now++;
+}
+
+/* Likewise for any line. */
+static inline uint32_t recency_use(struct recency *recency, uint32_t stamp) {
+  if (recency_holds(recency, stamp))
+    return recency_refresh(recency, stamp);
+  if (recency->room)
+    recency->room--;
+  else
+    recency_evict(recency);
   return recency->now++;
 }
 

@@ -1,6 +1,7 @@
 target_sources(memprof-report-core PRIVATE
   ../analysis/blame.c
   ../analysis/cache.c
+  ../analysis/cache_run.c
   ../analysis/contention.c
   ../analysis/distances.c
   ../analysis/geometry.c
@@ -16,6 +17,7 @@ target_sources(memprof-report-core PRIVATE
   ../analysis/ranges.c
   ../analysis/recency.c
   ../analysis/rows.c
+  ../analysis/sets.c
   ../analysis/shadow.c
   ../analysis/usage.c
   ../analysis/visits.c

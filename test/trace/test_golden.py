@@ -89,6 +89,11 @@ class Forged(Case):
     def test_an_access_at_the_end_of_the_address_space(self):
         trace = self.save(forge.one_row(2**64 - 2))
         self.assertEqual([access.address for access in self.dump(trace)], [2**64 - 5])
+        for turns in 3, 2000:
+            loop = forge.one_row(2**64 - 1 - turns, op=dict(stride=1),
+                                 node=dict(period=1, steps=turns))
+            self.assertEqual([access.address for access in self.dump(self.save(loop))],
+                             [min(2**64 - 1 - turns + turn, 2**64 - 5) for turn in range(turns)])
         for view in VIEWS:
             self.view(view, trace)
 

@@ -128,6 +128,10 @@ class CacheView(ViewCase):
         [counts] = self.compare(trace, accesses, [(65536, 2, 64)])
         self.assertGreater(counts["accesses"], 150000)
         self.assertTrue(counts["conflict"] and counts["capacity"])
+        # Most lines that this one evicts are still in its twin.
+        [counts] = self.compare(trace, accesses, [(8192, 1, 8)])
+        self.assertGreater(counts["conflict"], 20000)
+        self.compare(trace, accesses, [(65536, 4, 8), (131072, 8, 64)])
         self.compare(trace, accesses, [(8192, 64, 64), (262144, 8, 32)], private=1)
 
     def test_private_levels(self):
