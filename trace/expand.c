@@ -2,7 +2,7 @@
  * rows and whole turns of loops have faster ways. */
 #include "trace/expand.h"
 
-#include "trace/clones.h"
+#include "trace/avx2.h"
 #include "trace/packed.h"
 #include "trace/tally.h"
 
@@ -59,8 +59,8 @@ static struct turn measure_turn(const struct mp_expander *x) {
   return turn;
 }
 
-static MP_CPU_CLONES void give_turns(struct mp_expander *x, struct mp_batch_store *store,
-                                     struct turn turn, uint64_t turns) {
+static inline __attribute__((always_inline)) void
+give_turns(struct mp_expander *x, struct mp_batch_store *store, struct turn turn, uint64_t turns) {
   const struct mp_op *op = x->at.loop_ops;
   struct memprof_access *first = store->accesses + store->batch.count, *next = first;
   const struct memprof_access *end = first + (x->tally ? 0 : turns * turn.accesses);
@@ -84,6 +84,11 @@ static MP_CPU_CLONES void give_turns(struct mp_expander *x, struct mp_batch_stor
   count(x, store, turns * turn.instructions, turns * turn.blocks);
 }
 
+static MP_AVX2 void give_turns_avx2(struct mp_expander *x, struct mp_batch_store *store,
+                                    struct turn turn, uint64_t turns) {
+  give_turns(x, store, turn, turns);
+}
+
 /* Does at once as many whole turns as neither fill the batch nor reach an edge of the window.
  * Returns true if the next turn is better left to another batch. */
 static bool run_turns(struct mp_expander *x, struct mp_batch_store *store) {
@@ -101,7 +106,10 @@ static bool run_turns(struct mp_expander *x, struct mp_batch_store *store) {
   if (is_skipping(x)) {
     x->window.skipped -= turns * turn.accesses;
   } else if (turns) {
-    give_turns(x, store, turn, turns);
+    if (MP_HAS_AVX2)
+      give_turns_avx2(x, store, turn, turns);
+    else
+      give_turns(x, store, turn, turns);
     x->window.kept -= turns * turn.accesses;
   }
   x->at.turn += turns;

@@ -1,5 +1,5 @@
 /* The expander's fast way, for whole rows that have a plan. */
-#include "trace/clones.h"
+#include "trace/avx2.h"
 #include "trace/expand.h"
 #include "trace/packed.h"
 #include "trace/term.h"
@@ -14,11 +14,10 @@ struct output {
   uint64_t address_bits; /* that any address has */
 };
 
-/* Most rows are one block, so that their lengths cost no mispredicted branch. Returns the first
- * entry that has no digest or does not fit. */
-static MP_CPU_CLONES const mp_entry *put_digested(struct output *out, const struct mp_plans *plans,
-                                                  const uint64_t *rows, const mp_entry *entry,
-                                                  const mp_entry *end) {
+/* Returns the first entry that has no digest or does not fit. */
+INLINE const mp_entry *put_digested(struct output *out, const struct mp_plans *plans,
+                                    const uint64_t *rows, const mp_entry *entry,
+                                    const mp_entry *end) {
   mp_packed *next = (mp_packed *)out->next, seen = {0}, time = {0, 0, out->instruction, 0};
   uint64_t counts = 0;
   for (uint64_t room = (uint64_t)(out->end - out->next); entry < end; entry++) {
@@ -41,6 +40,22 @@ static MP_CPU_CLONES const mp_entry *put_digested(struct output *out, const stru
   *out = (struct output){(struct memprof_access *)next, out->end, time[2],
                          out->blocks + (counts >> 32), out->address_bits | seen[0]};
   return entry;
+}
+
+/* On their own, these keep everything in registers. */
+typedef const mp_entry *digester(struct output *out, const struct mp_plans *plans,
+                                 const uint64_t *rows, const mp_entry *entry, const mp_entry *end);
+
+static __attribute__((noinline)) const mp_entry *
+put_digested_plain(struct output *out, const struct mp_plans *plans, const uint64_t *rows,
+                   const mp_entry *entry, const mp_entry *end) {
+  return put_digested(out, plans, rows, entry, end);
+}
+
+static MP_AVX2 __attribute__((noinline)) const mp_entry *
+put_digested_avx2(struct output *out, const struct mp_plans *plans, const uint64_t *rows,
+                  const mp_entry *entry, const mp_entry *end) {
+  return put_digested(out, plans, rows, entry, end);
 }
 
 INLINE void put_flat(struct output *out, const struct mp_plans *plans,
@@ -101,7 +116,7 @@ INLINE void put_row(struct output *out, const struct mp_plans *plans, const stru
     put_course(out, plans, mp_plan_course(&loops[i], row), row);
 }
 
-MP_CPU_CLONES bool mp_expander_run_planned(struct mp_expander *x, struct mp_batch_store *store) {
+INLINE bool run(struct mp_expander *x, struct mp_batch_store *store, digester *put_short) {
   const struct mp_plans *plans = x->plans;
   const uint64_t *rows = x->index->rows;
   uint64_t accesses = UINT64_MAX;
@@ -109,7 +124,7 @@ MP_CPU_CLONES bool mp_expander_run_planned(struct mp_expander *x, struct mp_batc
   struct output out = {store->accesses + store->batch.count, store->accesses + MP_BATCH_ACCESSES,
                        x->progress.instruction, 0, 0};
   for (const mp_entry *end = entries + x->index->row_count;
-       (entry = put_digested(&out, plans, rows, entry, end)) < end; entry++) {
+       (entry = put_short(&out, plans, rows, entry, end)) < end; entry++) {
     const struct mp_plan *plan = &plans->plans[mp_entry_shape(*entry)];
     const uint64_t *row = mp_plan_row(rows, *entry);
     accesses = accesses_of(plans, plan, row);
@@ -124,4 +139,12 @@ MP_CPU_CLONES bool mp_expander_run_planned(struct mp_expander *x, struct mp_batc
   store->batch.basic_blocks += out.blocks;
   x->progress.instruction = out.instruction;
   return accesses <= MP_BATCH_ACCESSES;
+}
+
+static MP_AVX2 bool run_avx2(struct mp_expander *x, struct mp_batch_store *store) {
+  return run(x, store, put_digested_avx2);
+}
+
+bool mp_expander_run_planned(struct mp_expander *x, struct mp_batch_store *store) {
+  return MP_HAS_AVX2 ? run_avx2(x, store) : run(x, store, put_digested_plain);
 }

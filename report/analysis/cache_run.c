@@ -1,7 +1,7 @@
 /* The loops that take many accesses through a cache. */
 #include "report/analysis/cache_state.h"
+#include "report/analysis/clones.h"
 #include "report/analysis/parts.h"
-#include "trace/clones.h"
 
 #define INLINE static inline __attribute__((always_inline))
 
@@ -31,9 +31,9 @@ INLINE struct cache_miss *touch(struct cache *restrict cache, uint64_t *history,
   return miss + 1;
 }
 
-static MP_CPU_CLONES void serve_some(struct cache *restrict cache,
-                                     const struct cache_request *requests, size_t count,
-                                     const struct cache_listener *listener) {
+static CPU_CLONES void serve_some(struct cache *restrict cache,
+                                  const struct cache_request *requests, size_t count,
+                                  const struct cache_listener *listener) {
   uint64_t *histories[CACHE_MOST_MISSES];
   struct cache_miss misses[CACHE_MOST_MISSES], *miss = misses;
   cache_make_room(cache, count);
@@ -118,9 +118,9 @@ INLINE struct cache_miss *touch_and_hint(struct cache *restrict cache, uint64_t 
 }
 
 /* Takes at most CACHE_MOST_TOUCHES accesses. */
-static MP_CPU_CLONES void run_hinted(struct cache *restrict cache,
-                                     const struct memprof_access *access, size_t count,
-                                     uint64_t *by_site, const struct cache_listener *listener) {
+static CPU_CLONES void run_hinted(struct cache *restrict cache, const struct memprof_access *access,
+                                  size_t count, uint64_t *by_site,
+                                  const struct cache_listener *listener) {
   struct cache_miss misses[CACHE_MOST_MISSES], *miss = misses;
   const struct memprof_access *end = access + count;
   __auto_type take = cache->shift == USUAL_SHIFT ? take_usual_hits : take_any_hits;

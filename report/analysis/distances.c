@@ -4,8 +4,8 @@
  * walk. When the tape is full, the positions that are no holes are packed at its start. */
 #include "report/analysis/distances.h"
 
+#include "report/analysis/clones.h"
 #include "report/analysis/shadow.h"
-#include "trace/clones.h"
 
 #include <stdlib.h>
 
@@ -138,8 +138,7 @@ measure(struct distances *distances, struct last_touch last, uint64_t position, 
   histogram_add(&distances->counts->access, index - last.index, 1);
 }
 
-MP_CPU_CLONES void distances_touch(struct distances *distances, const uint64_t *lines,
-                                   size_t count) {
+CPU_CLONES void distances_touch(struct distances *distances, const uint64_t *lines, size_t count) {
   /* Looking all up first lets the host's cache misses overlap. */
   struct last_touch *lasts[DISTANCES_MOST_LINES];
   for (size_t i = 0; i < count; i++) {
