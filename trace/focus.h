@@ -35,8 +35,10 @@ struct mp_focus {
   uint64_t breaks[MP_BREAK_WORDS + MP_REGION_COLUMNS_MAX];
   uint64_t spare_breaks[MP_FOCUS_SPARES][MP_BREAK_WORDS];
   uint64_t values[MP_FOCUS_VALUES];
-  uint64_t spare_values[MP_FOCUS_SPARES][MP_FOCUS_VALUES];
-  uint64_t restart_room[MP_RESTART_ROOM_WORDS]; /* for the encoder and the decoder */
+  union { /* a region is encoded or decoded before it is counted */
+    uint64_t spare_values[MP_FOCUS_SPARES][MP_FOCUS_VALUES];
+    uint64_t restart_room[MP_RESTART_ROOM_WORDS];
+  };
   mp_entry entries[32 * MP_BUFFER_WORDS];
 };
 

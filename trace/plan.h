@@ -66,8 +66,9 @@ struct mp_plans {
   struct mp_plan_stretch stretches[MP_PLAN_STRETCHES];
 };
 
-/* One of a decoder's rows, as plans take it. Its header is in the index, so a 0 can take that place
- * and stand in wherever a term has no operand. */
+/* Only for a decoder's rows, whose headers are in the index: a 0 takes the header's place, and
+ * stands in wherever a term has no operand. A program's own rows are only tallied, without plans.
+ */
 static inline const uint64_t *mp_plan_row(const uint64_t *rows, mp_entry entry) {
   uint64_t *row = (uint64_t *)rows + mp_entry_offset(entry);
   *row = 0;

@@ -151,6 +151,13 @@ static void move_to(struct mp_recorder *recorder, struct mp_place place) {
   commit(recorder);
 }
 
+static bool is_chunk_due(const struct mp_recorder *recorder) {
+  uint64_t staged = recorder->state.staged;
+  return staged + mp_frame_bytes_max(&recorder->history, &recorder->index) > MP_FRAMES_BYTES_MAX ||
+         recorder->index.headers.count > MP_SHAPES_KEPT || recorder->chunk_words >= CHUNK_WORDS ||
+         (recorder->stager && mp_stager_has_enough(recorder->stager, staged));
+}
+
 struct mp_place mp_recorder_take(struct mp_recorder *recorder, const uint64_t *end, bool open) {
   struct mp_slot_state *state = &recorder->state;
   uint64_t from = state->place.row;
@@ -162,9 +169,7 @@ struct mp_place mp_recorder_take(struct mp_recorder *recorder, const uint64_t *e
     drain(recorder, &(struct mp_window){.done = state->place.done});
   move_to(recorder, next);
   recorder->chunk_words += next.row - from;
-  if (state->staged + mp_frame_bytes_max(&recorder->history, &recorder->index) >
-          MP_FRAMES_BYTES_MAX ||
-      recorder->index.headers.count > MP_SHAPES_KEPT || recorder->chunk_words >= CHUNK_WORDS)
+  if (is_chunk_due(recorder))
     mp_recorder_flush(recorder);
   return next;
 }

@@ -57,7 +57,7 @@ uint64_t *mp_restarts_find(struct mp_restarts *restarts, const struct mp_series 
     return NULL;
   uint32_t most = (uint32_t)mp_min(series->count / 2, series->break_count);
   restarts->step = usual_step(series);
-  uint32_t count = find_places(series, restarts->step, room, most);
+  uint32_t count = find_places(series, restarts->step, room, most); /* where they will stay */
   if (count == most)
     return NULL;
   room = mp_restarts_reserve(restarts, count, room);

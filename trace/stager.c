@@ -18,7 +18,7 @@ static const ZSTD_compressionParameters parameters = {.windowLog = 20,
 
 /* How hard to search a chunk follows from how much the one before has shrunk. Random addresses take
  * the longest to search and have the least to find; regular ones are quick, and gain the most. */
-enum { POOR_RATIO = 3, GOOD_RATIO = 8, HURRIED_STEP = 6 };
+enum { POOR_RATIO = 3, GOOD_RATIO = 8, HURRIED_STEP = 6, SHORT_CHUNK_BYTES = 160 << 10 };
 
 struct mp_stager {
   size_t ratio;       /* 0 at first */
@@ -38,6 +38,11 @@ struct mp_stager *mp_stager_new(void) {
 
 void mp_stager_free(struct mp_stager *stager) {
   mp_pages_free(stager, sizeof *stager + workspace_size());
+}
+
+/* A longer chunk gains nothing where little is found, and would only take memory twice over. */
+bool mp_stager_has_enough(const struct mp_stager *stager, uint64_t staged) {
+  return stager->ratio < POOR_RATIO && staged >= SHORT_CHUNK_BYTES;
 }
 
 bool mp_stager_write(struct mp_stager *stager, const struct mp_recording *recording,

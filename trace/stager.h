@@ -10,6 +10,9 @@ struct mp_stager;
 struct mp_stager *mp_stager_new(void);
 void mp_stager_free(struct mp_stager *stager);
 
+/* Whether a chunk of so many bytes had better end, though there is room for more. */
+bool mp_stager_has_enough(const struct mp_stager *stager, uint64_t staged);
+
 bool mp_stager_write(struct mp_stager *stager, const struct mp_recording *recording,
                      const struct mp_slot *slot);
 

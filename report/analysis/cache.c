@@ -35,7 +35,7 @@ void cache_free(struct cache *cache) {
   free(cache);
 }
 
-/* One that is listed twice has the next era the second time. So has a resident one, in effect. */
+/* A history from the next era on is resident again, or was listed twice and is done. */
 static void renumber_ghosts(struct cache *cache) {
   uint64_t next_era = cache->era + cache->twin.limit;
   size_t kept = 0;

@@ -16,6 +16,8 @@
  * last stamp plus the `era` of that time. */
 enum { NEVER_HELD = CACHE_COLD, INVALIDATED = CACHE_COHERENCE };
 #define RESIDENT (UINT64_C(1) << 63)
+_Static_assert(NEVER_HELD == 0 && INVALIDATED == 1 && CACHE_CAPACITY == 2 && CACHE_CONFLICT == 3,
+               "the cause of a miss is its history, up to 2, plus 1 if the twin holds the line");
 
 struct cache {
   struct sets sets;

@@ -27,7 +27,7 @@ struct hierarchy;
 
 struct hierarchy *hierarchy_new(const struct hierarchy_setup *setup);
 
-/* Also completes the counts. */
+/* Also completes the counts and the blame, which must not have ended the trace. */
 void hierarchy_free(struct hierarchy *hierarchy);
 
 void hierarchy_run(struct hierarchy *hierarchy, uint32_t core, const struct memprof_batch *batch);

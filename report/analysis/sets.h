@@ -42,7 +42,7 @@ static inline uint32_t sets_oldest_way(const uint32_t *stamps, uint32_t ways) {
   return oldest % SETS_MOST_SCANNED_WAYS;
 }
 
-/* The caller must fill the slot. No stamp so far has reached `now`. */
+/* The caller must fill the slot. Every slot's stamp is below `now`. */
 static inline uint32_t sets_oldest(struct sets *sets, uint64_t line, uint32_t now) {
   uint32_t set = sets_of_line(sets, line), ways = sets->ways, first = set * ways;
   if (sets->queues)

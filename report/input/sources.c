@@ -88,10 +88,19 @@ static bool add_directory(struct sources *sources, const char *directory, bool r
   return found || diag_fail("%s: is a directory with no trace in it", directory);
 }
 
+static bool has_standard_input(const struct sources *sources) {
+  for (size_t i = 0; i < sources->count; i++)
+    if (is_standard_input(sources->items[i].path))
+      return true;
+  return false;
+}
+
 static bool add_operand(struct sources *sources, const char *operand, bool repeats) {
   struct stat file;
   if ((is_standard_input(operand) ? fstat(STDIN_FILENO, &file) : stat(operand, &file)) != 0)
     return diag_fail("%s: %s", operand, strerror(errno));
+  if (repeats && is_standard_input(operand) && has_standard_input(sources))
+    return diag_usage("standard input can be only one of the traces");
   if (S_ISDIR(file.st_mode) && !is_standard_input(operand))
     return add_directory(sources, operand, repeats);
   /* A shell pattern such as trace.* takes the side files in. */

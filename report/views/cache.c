@@ -11,6 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { USUAL_CORES = 256 };
+
 struct settings {
   struct geometry_levels levels;
   uint64_t private_levels;
@@ -103,6 +105,8 @@ static json_object *analyse(const struct request *request) {
                                               .pieces = settings->pieces,
                                               .blame = &simulation.blame};
   const char *source = choose_levels(settings, &simulation.setup.levels);
+  if (settings->cores != USUAL_CORES && !settings->private_levels)
+    diag_warn("--cores has no effect without --private");
   blame_init(&simulation.blame);
   bool read = true;
   for (size_t i = 0; read && i < request->sources->count; i++)
@@ -222,7 +226,7 @@ const struct view cache_view = {
             "each miss as cold, capacity, conflict or coherence. WAYS may be 'full'. A TLB of\n"
             "64 entries is --level 256K:4:4K.\n",
     .options = options,
-    .defaults = &(struct settings){.cores = 256, .show = 1},
+    .defaults = &(struct settings){.cores = USUAL_CORES, .show = 1},
     .settings_size = sizeof(struct settings),
     .validate = validate,
     .analyse = analyse,

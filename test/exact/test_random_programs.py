@@ -15,6 +15,7 @@ from support import (Case, Layout, byte_set_model, clang_version, has_cpu_flag, 
 # These bring gathers, scatters and masked accesses.
 AVX2 = "-O3 -march=haswell" if has_cpu_flag("avx2") else "-O3"
 AVX512 = "-O3 -march=skylake-avx512" if has_cpu_flag("avx512vl") else AVX2
+PORTABLE = dict(GLIBC_TUNABLES="glibc.cpu.hwcaps=-AVX2")
 # An even LLVM takes the first half, and an odd one the second.
 LEVELS = ["-O2", "-O1", "-Os", AVX2, "-O0", "-O2 -fno-vectorize -fno-unroll-loops", "-O3", AVX512]
 
@@ -84,7 +85,11 @@ class RandomPrograms(Case):
         self.assertEqual(parse_block(run.stderr), statistics_of(summary))
 
     def check_without_vector_code(self, program, whole, accesses):
-        portable = self.record(program, GLIBC_TUNABLES="glibc.cpu.hwcaps=-AVX2")
+        portable = self.record(program, **PORTABLE)
+        for form in "rw", "ramulator-cpu":
+            texts = (self.report("dump", "--format", form, portable.trace, env=settings).stdout
+                     for settings in (PORTABLE, {}))
+            self.assertSameSequence(*(text.splitlines() for text in texts))
         again = self.dump(portable.trace)
         self.assertSameSequence(located(portable, again), located(whole, accesses))
         # Over-aligned frames overlap differently in each run, and so the footprint differs.

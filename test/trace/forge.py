@@ -53,9 +53,10 @@ def frame(operand=4096, region=FIRST_REGION, skipped=None, row_count=1):
     return window + unsigned(1, region, 0) + unsigned(2 * row_count, 1) + signed(operand)
 
 
-def series_frame(*numbers, streak=8):
-    """Eight such rows, in a streak. The numbers follow the first value of their series."""
-    return unsigned(0, 0, 1, FIRST_REGION, 0, 2 * 8 + 1, 1, streak) + signed(4096) + unsigned(*numbers)
+def series_frame(*numbers, count=8, streak=8):
+    """Such rows in a streak. The numbers follow the first value of their series."""
+    paths = unsigned(0, 0, 1, FIRST_REGION, 0, 2 * count + 1, 1, streak)
+    return paths + signed(4096) + unsigned(*numbers)
 
 
 def rows(frames, thread=0, sequence=0):

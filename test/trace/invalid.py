@@ -3,8 +3,8 @@
 import struct
 
 from trace.chunks import HEADER, MODULE, ROWS, chunk_header, join, unsigned
-from trace.forge import (BEGINNING, ECHO, RESTARTS, STRIDE, frame, module, one_row, rows,
-                         series_frame, table, trace)
+from trace.forge import (BEGINNING, ECHO, FIRST_REGION, RESTARTS, STRIDE, frame, module, one_row,
+                         rows, series_frame, table, trace)
 
 NO_TABLE, NO_ROWS = "its table makes no sense or is past a limit", "its rows make no sense"
 
@@ -15,10 +15,18 @@ def cases():
     # A zstd frame that claims 2^40 bytes.
     vast = b"\x28\xb5\x2f\xfd\xe0" + struct.pack("<Q", 1 << 40) + b"\x01\0\0"
 
-    def restarts(count, distance):
-        steps = STRIDE, 2 * distance, STRIDE, 0
-        return trace(code, rows(series_frame(RESTARTS, 8, count, *steps)))
+    def series(*numbers, **counts):
+        return trace(code, rows(series_frame(*numbers, **counts)))
 
+    def restarts(count, distance, coding=RESTARTS):
+        return series(coding, 8, count, STRIDE, 2 * distance, STRIDE, 0)
+
+    # The second column belongs to a node that runs in two rows of three.
+    two_columns = table(columns=[dict(word=1), dict(node=1, word=2)],
+                        nodes=[dict(op_count=1), dict(bit=32)],
+                        regions=[dict(words=3, node_count=2, column_count=2)])
+    uneven_echo = unsigned(0, 0, 2, FIRST_REGION, 0, FIRST_REGION, 1, 2 * 3, 1, 2, 2,
+                           0, STRIDE, 0, 0, ECHO, 0)
     return [
         ("newer", HEADER[:8] + b"\2" + valid[9:], "format version 2 is newer"),
         ("cut-header", valid[:50], "truncated inside its header"),
@@ -41,11 +49,16 @@ def cases():
         ("module-twice", trace(code, code), NO_TABLE),
         ("module-missing", trace(rows(frame())), NO_ROWS),
         ("frame-cut", trace(code, rows(frame()[:-1])), NO_ROWS),
-        ("long-streak", trace(code, rows(series_frame(STRIDE, 8, streak=9))), NO_ROWS),
+        ("long-streak", series(STRIDE, 8, streak=9), NO_ROWS),
+        ("streak-outside-buffer", series(STRIDE, 8, count=16385, streak=16385), NO_ROWS),
+        ("one-restart", restarts(1, 4), NO_ROWS),
         ("many-restarts", restarts(5, 1), NO_ROWS),
         ("restart-twice", restarts(2, 0), NO_ROWS),
-        ("restart-outside-series", restarts(2, 8), NO_ROWS),
-        ("echo-of-itself", trace(code, rows(series_frame(ECHO, 0))), NO_ROWS),
+        ("restart-outside-series", restarts(2, 9), NO_ROWS),
+        ("shifted-restarts", restarts(2, 4, 1 << 3 | RESTARTS), NO_ROWS),
+        ("echo-of-itself", series(ECHO, 0), NO_ROWS),
+        ("echo-in-restarts", series(RESTARTS, 8, 2, STRIDE, 8, ECHO, 0), NO_ROWS),
+        ("uneven-echo", trace(module(two_columns), rows(uneven_echo)), NO_ROWS),
         ("rows-twice", trace(code, rows(frame()), rows(frame())), "out of its thread's sequence"),
         ("rows-missing", trace(code, count=2), "another number of chunks"),
     ]

@@ -78,6 +78,12 @@ class Forged(Case):
         self.report("check", trace)
         self.assertEqual([access[:5] for access in self.dump(trace)], [(0, "W", 4096, 4, "f")])
 
+    def test_restarts_that_are_forged_rightly(self):
+        frame = forge.series_frame(forge.RESTARTS, 8, 2, forge.STRIDE, 2 * 5, forge.STRIDE, 2 * 100)
+        trace = self.save(forge.trace(forge.module(forge.table()), forge.rows(frame)))
+        self.assertEqual([access.address - 4096 for access in self.dump(trace)],
+                         [0, 4, 8, 12, 16, 100, 104, 108])
+
     def test_the_highest_numbers_and_the_longest_name(self):
         last, name = 2**24 - 1, "x" * 65536
         trace = self.save(forge.trace(forge.module(forge.table(f"\0{name}\0".encode()), last),

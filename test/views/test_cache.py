@@ -1,5 +1,6 @@
 """The cache view agrees with a naive model on random traces, and with misses that are known by
 construction."""
+# ctest: sanitized
 
 from collections import Counter, OrderedDict, defaultdict
 
@@ -119,6 +120,7 @@ class CacheView(ViewCase):
                        [(3 * 5 * 32, 5, 32), (4096, 2, 128)],
                        [(4096, 2, 256), (8192, 4, 64)],
                        [(4096, 64, 64), (3 * 40 * 64, 40, 64)],
+                       [(64, 2, 1), (16, 1, 16)],
                        [(16384, 2, 4096)]):
             self.compare(trace, accesses, levels)
         self.compare(trace, accesses, [(2048, 4, 64), (8192, 8, 64)], cut=pieces_of)
@@ -159,6 +161,7 @@ class CacheView(ViewCase):
         self.assertRegex(self.report("cache", "--level", "32K:8:64", trace).stdout,
                          r"900 .* 9 +0 +891 +columns +walks.c:")
         self.assertTrue(self.view("cache", trace)["levels"])
+        self.assertIn("without --private", self.report("cache", "--cores", "2", trace).stderr)
 
     def test_bad_settings_are_named(self):
         for options, message in [(["--level", "32K:8"], "SIZE:WAYS:LINE"),

@@ -43,6 +43,8 @@ class DiffView(ViewCase):
         self.assertHas(row["change"], writes=640 - 6400, misses=-90)
         self.assertRegex(self.report("diff", before, after).stdout,
                          r"100 -> 10 +6,400 -> 640 +heap at new.c:6")
+        twice = self.report("diff", "-", "-", input=before.read_bytes(), status=2)
+        self.assertIn("only one of the traces", twice.stderr)
         piped = self.report("diff", "--json", "-", after, input=before.read_bytes())
         self.assertIn('"heap at new.c:6"', piped.stdout)
         self.report("diff", before, status=2)
