@@ -1,8 +1,9 @@
 #include "trace/series.h"
 
+#include "trace/avx2.h"
+
 #ifdef __x86_64__
 #include <immintrin.h>
-#include <sys/platform/x86.h>
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
@@ -158,7 +159,7 @@ AVX512 void pack_avx512(const struct mp_series *series, unsigned shift, unsigned
 
 /* Short series are done sooner than the question is answered. */
 static bool wants_avx2(const struct mp_series *series) {
-  return series->count >= 8 && CPU_FEATURE_ACTIVE(AVX2);
+  return series->count >= 8 && MP_HAS_AVX2;
 }
 
 static bool wants_avx512(const struct mp_series *series) {

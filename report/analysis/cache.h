@@ -58,7 +58,9 @@ struct cache_listener {
 void cache_serve(struct cache *cache, const struct cache_request *requests, size_t count,
                  const struct cache_listener *listener);
 
-/* Touches every line of each access in turn, and counts those lines by site. */
+bool cache_is_small(const struct cache *cache);
+
+/* Only for a small cache. Touches every line of each access in turn, and counts them by site. */
 void cache_run(struct cache *cache, const struct memprof_access *accesses, size_t count,
                uint64_t *by_site, const struct cache_listener *listener);
 

@@ -1,7 +1,6 @@
 /* The loops that take many accesses through a cache. */
 #include "report/analysis/cache_state.h"
 #include "report/analysis/clones.h"
-#include "report/analysis/parts.h"
 
 #define INLINE static inline __attribute__((always_inline))
 
@@ -51,23 +50,6 @@ void cache_serve(struct cache *cache, const struct cache_request *requests, size
                  const struct cache_listener *listener) {
   for (size_t done = 0; done < count; done += CACHE_MOST_MISSES)
     serve_some(cache, requests + done, MIN(count - done, CACHE_MOST_MISSES), listener);
-}
-
-static void run_unhinted(struct cache *cache, const struct memprof_access *access,
-                         const struct memprof_access *end, uint64_t *by_site,
-                         const struct cache_listener *listener) {
-  struct cache_request requests[CACHE_MOST_MISSES];
-  size_t count = 0;
-  for (const struct cut cut = {UINT64_C(1) << cache->shift, false}; access < end; access++)
-    for (struct part part = part_first(cut, access); part.size; part = part_next(cut, part)) {
-      by_site[access->site]++;
-      requests[count++] = (struct cache_request){part.address, access->site, access->write};
-      if (count == CACHE_MOST_MISSES) {
-        serve_some(cache, requests, count, listener);
-        count = 0;
-      }
-    }
-  serve_some(cache, requests, count, listener);
 }
 
 /* Stops at the first access that is not within a line that its hint finds and the twin holds. */
@@ -140,12 +122,12 @@ static CPU_CLONES void run_hinted(struct cache *restrict cache, const struct mem
   tell(listener, misses, miss);
 }
 
+bool cache_is_small(const struct cache *cache) {
+  return cache->slots <= MOST_HINTED_SLOTS;
+}
+
 void cache_run(struct cache *cache, const struct memprof_access *accesses, size_t count,
                uint64_t *by_site, const struct cache_listener *listener) {
-  if (cache->slots > MOST_HINTED_SLOTS) {
-    run_unhinted(cache, accesses, accesses + count, by_site, listener);
-    return;
-  }
   if (!cache->hints)
     cache->hints = memory_zeroed(HINTS, sizeof *cache->hints);
   for (size_t done = 0; done < count; done += CACHE_MOST_TOUCHES)

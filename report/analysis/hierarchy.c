@@ -43,16 +43,20 @@ static void serve(struct level *level, const struct cache_request *requests, siz
   cache_serve(level->cache, requests, count, &level->listener);
 }
 
-/* Asks the next level for a line of `level`. A request keeps its address, for the blame, unless
+/* Asks the next level for lines of `level`. A request keeps its address, for the blame, unless
  * that level has smaller lines. */
-static void ask(struct level *level, struct cache_request request) {
+static void ask(struct level *level, const struct cache_request *requests, size_t count) {
   if (level[1].shift >= level->shift) {
-    serve(level + 1, &request, 1);
+    serve(level + 1, requests, count);
     return;
   }
-  uint64_t line = request.address >> level->shift << level->shift;
-  for (uint64_t offset = 0; !(offset >> level->shift); offset += UINT64_C(1) << level[1].shift)
-    serve(level + 1, &(struct cache_request){line + offset, request.site, request.write}, 1);
+  for (size_t i = 0; i < count; i++) {
+    struct cache_request part = requests[i];
+    uint64_t line = part.address >> level->shift;
+    for (part.address = line << level->shift; part.address >> level->shift == line;
+         part.address += UINT64_C(1) << level[1].shift)
+      serve(level + 1, &part, 1);
+  }
 }
 
 static bool is_last(const struct level *level) {
@@ -66,11 +70,7 @@ static void pass_on(struct level *level, const struct cache_miss *misses, size_t
     *end = (struct cache_request){miss->victim, miss->site, true};
     end += miss->writes_back;
   }
-  if (level[1].shift >= level->shift)
-    serve(level + 1, requests, (size_t)(end - requests));
-  else
-    for (const struct cache_request *request = requests; request < end; request++)
-      ask(level, *request);
+  ask(level, requests, (size_t)(end - requests));
 }
 
 static void on_misses(void *context, const struct cache_miss *misses, size_t count) {
@@ -145,7 +145,7 @@ static void write_back(struct hierarchy *hierarchy, uint64_t line, uint32_t site
   if (is_last(level))
     return;
   run_parts(hierarchy);
-  ask(level, (struct cache_request){line << level->shift, site, true});
+  ask(level, &(struct cache_request){line << level->shift, site, true}, 1);
 }
 
 /* Has another core give up a line that `access` writes, or only its right to write it. */
@@ -203,7 +203,8 @@ static void run_part_by_part(struct hierarchy *hierarchy, const struct memprof_b
 
 void hierarchy_run(struct hierarchy *hierarchy, uint32_t core, const struct memprof_batch *batch) {
   select_core(hierarchy, core);
-  if (hierarchy->setup.private_levels || hierarchy->setup.pieces)
+  if (hierarchy->setup.private_levels || hierarchy->setup.pieces ||
+      !cache_is_small(hierarchy->levels->cache))
     run_part_by_part(hierarchy, batch);
   else
     cache_run(hierarchy->levels->cache, batch->accesses, batch->count, hierarchy->by_site,

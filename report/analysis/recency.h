@@ -11,8 +11,8 @@
 #include <stdint.h>
 #include <string.h>
 
-/* Stands for a line that is not held. */
-enum { RECENCY_NO_STAMP, RECENCY_FIRST_STAMP };
+/* The stamp 0 stands for a line that is not held. */
+enum { RECENCY_FIRST_STAMP = 1 };
 
 struct recency {
   bool *crossed;    /* by stamp: it has been replaced */
