@@ -144,6 +144,7 @@ struct memprof_site {
   bool chases; /* its address comes from a load whose own address does so in turn */
   /* Where the two innermost loops around it begin, in the optimised function; or NULL. */
   const struct memprof_location *loop, *outer_loop;
+  bool non_temporal; /* the program asks that the data be kept out of the caches */
 };
 
 enum memprof_call_kind {

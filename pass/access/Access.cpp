@@ -49,7 +49,7 @@ private:
     New.Source = &I;
     New.Size = B.CreateZExtOrTrunc(Size, B.getInt64Ty());
     New.Stored = WithValues ? Stored : nullptr;
-    New.Flags = I.isAtomic() ? MP_OP_ATOMIC : 0;
+    New.Flags = (I.isAtomic() ? MP_OP_ATOMIC : 0) | (isNonTemporal(I) ? MP_OP_NON_TEMPORAL : 0);
     New.Operand = Operand;
     New.Space = Pointer->getType()->getPointerAddressSpace();
   }
@@ -186,6 +186,18 @@ std::optional<memprof_kind> annotatedEvent(const Instruction &I) {
       Call->getAttributes().getFnAttr(EventAttribute).getValueAsString().getAsInteger(10, Kind))
     return std::nullopt;
   return static_cast<memprof_kind>(Kind);
+}
+
+bool isNonTemporal(const Instruction &I) {
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  if (!Call)
+    return I.hasMetadata(LLVMContext::MD_nontemporal);
+  if (Call->getIntrinsicID() == Intrinsic::prefetch)
+    return cast<ConstantInt>(Call->getArgOperand(2))->isZero(); // its locality
+  StringRef Name = Call->getCalledFunction()->getName();
+  return Call->hasMetadata(LLVMContext::MD_nontemporal) ||
+         any_of(ArrayRef<StringRef>{".maskmov.dqu", ".maskmovq", ".ldnt1", ".stnt1"},
+                [&](StringRef Part) { return Name.contains(Part); });
 }
 
 bool emitsNoCode(const Instruction &I) {

@@ -49,6 +49,9 @@ Access untraced(StringRef Why);
 void annotate(Instruction &Before, memprof_kind Kind, Value *Address);
 std::optional<memprof_kind> annotatedEvent(const Instruction &I);
 
+/// Whether the program asks that the data of \p I be kept out of the caches.
+bool isNonTemporal(const Instruction &I);
+
 /// Whether \p I is left out of the count of instructions. So is the annotation of an event, though
 /// this does not say so.
 bool emitsNoCode(const Instruction &I);

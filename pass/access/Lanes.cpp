@@ -163,6 +163,7 @@ std::optional<ScalableLanes> describeScalableLanes(Instruction &I, Builder &B) {
   Value *Sizes = B.CreateSelect(Operands->Mask, B.CreateVectorSplat(Words->getElementCount(), Size),
                                 Constant::getNullValue(Words));
   Access All;
+  All.Flags = isNonTemporal(I) ? MP_OP_NON_TEMPORAL : 0;
   All.Kind = Operands->Data ? MEMPROF_WRITE : MEMPROF_READ;
   All.Address = onStack(laneAddresses(*Operands, Words, Size, B), B);
   All.Size = B.CreateMul(B.CreateIntrinsic(Intrinsic::vscale, {B.getInt64Ty()}, {}),
@@ -181,6 +182,7 @@ bool describeLanes(IntrinsicInst &Call, Builder &B, bool WithValues, Accesses &R
     return false;
   const DataLayout &Layout = Call.getModule()->getDataLayout();
   Access Lane;
+  Lane.Flags = isNonTemporal(Call) ? MP_OP_NON_TEMPORAL : 0;
   Lane.Kind = Operands->Data ? MEMPROF_WRITE : MEMPROF_READ;
   Lane.Size = B.getInt64(Layout.getTypeStoreSize(Data->getType()->getScalarType()));
   Lane.Space = Operands->Pointer->getType()->getPointerAddressSpace();

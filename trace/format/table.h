@@ -60,7 +60,8 @@ enum mp_op_flag {
   MP_OP_ATOMIC = 2,
   MP_OP_VALUES = 4,
   MP_OP_COUNTED_LATE = 8, /* while its loop runs, the steps in the row may lag behind */
-  MP_OP_CHASE = 16
+  MP_OP_CHASE = 16,
+  MP_OP_NON_TEMPORAL = 32
 };
 
 /* A memory operand or an event. An access of size 0 did not happen. */
