@@ -19,6 +19,7 @@ static const char **own_option(struct arguments *arguments, const char *word) {
     const char **value;
   } options[] = {{"--memprof-mode", &arguments->mode},
                  {"--memprof-exclude", &arguments->exclude},
+                 {"--memprof-instructions", &arguments->instructions},
                  {"--memprof-clang", &arguments->clang}};
   size_t length = strcspn(word, "=");
   for (size_t i = 0; i < sizeof options / sizeof *options; i++)
@@ -27,19 +28,21 @@ static const char **own_option(struct arguments *arguments, const char *word) {
   return NULL;
 }
 
-/* Takes NAME=VALUE or NAME VALUE. Returns how many words that was, or 0 on wrong usage. */
+/* Takes NAME=VALUE, NAME VALUE, or a switch's bare NAME. Returns how many words that was, or 0 on
+ * wrong usage. */
 static size_t take_own_option(struct arguments *arguments, const char *const *words) {
   const char **value = own_option(arguments, words[0]);
   const char *equals = strchr(words[0], '=');
-  if (!value || (!equals && !words[1])) {
-    warnx("%s '%s'; the choices are --memprof-mode=MODE, --memprof-exclude=FILE and "
-          "--memprof-clang=PROGRAM",
+  bool is_switch = value == &arguments->instructions;
+  if (!value || (!equals && !is_switch && !words[1])) {
+    warnx("%s '%s'; the choices are --memprof-mode=MODE, --memprof-exclude=FILE, "
+          "--memprof-instructions and --memprof-clang=PROGRAM",
           value ? "no value for" : "unknown option", words[0]);
     return 0;
   }
-  *value = equals ? equals + 1 : words[1];
+  *value = equals ? equals + 1 : is_switch ? "1" : words[1];
   arguments->own_options++;
-  return equals ? 1 : 2;
+  return equals || is_switch ? 1 : 2;
 }
 
 static bool is(const char *word, const char *option) {
@@ -95,18 +98,33 @@ static bool take_words(struct arguments *arguments, const char *const *words, in
   return true;
 }
 
-/* Letter case and surrounding space do not matter. Returns NULL if `text` names no mode. */
-static const char *plain_mode(const char *text) {
-  static const char *const modes[] = {"fast", "ordered", "values"};
+/* Letter case and surrounding space do not matter, and no word at all is the first choice. Returns
+ * -1 if `text` is none of them. */
+static int choose(const char *text, const char *const *choices) {
   char word[16], more;
   int fields = text ? sscanf(text, "%15s %c", word, &more) : EOF;
   if (fields == EOF)
-    return modes[0];
-  for (size_t i = 0; fields == 1 && i < sizeof modes / sizeof *modes; i++)
-    if (strcasecmp(word, modes[i]) == 0)
-      return modes[i];
-  warnx("unknown mode '%s'; the choices are fast, ordered and values", text);
-  return NULL;
+    return 0;
+  for (int i = 0; fields == 1 && choices[i]; i++)
+    if (strcasecmp(word, choices[i]) == 0)
+      return i;
+  return -1;
+}
+
+static const char *plain_mode(const char *text) {
+  static const char *const modes[] = {"fast", "ordered", "values", NULL};
+  int choice = choose(text, modes);
+  if (choice < 0)
+    warnx("unknown mode '%s'; the choices are fast, ordered and values", text);
+  return choice < 0 ? NULL : modes[choice];
+}
+
+static const char *plain_instructions(const char *text) {
+  static const char *const pairs[] = {"0", "1", "off", "on", "no", "yes", "false", "true", NULL};
+  int choice = choose(text, pairs);
+  if (choice < 0)
+    warnx("--memprof-instructions and MEMPROF_INSTRUCTIONS take 1 or 0, not '%s'", text);
+  return choice < 0 ? NULL : pairs[choice % 2];
 }
 
 static const char *unless_empty(const char *text) {
@@ -116,7 +134,8 @@ static const char *unless_empty(const char *text) {
 bool arguments_parse(char **argv, struct arguments *arguments) {
   *arguments = (struct arguments){.mode = getenv("MEMPROF_MODE"),
                                   .exclude = getenv("MEMPROF_EXCLUDE"),
-                                  .clang = getenv("MEMPROF_CLANG")};
+                                  .clang = getenv("MEMPROF_CLANG"),
+                                  .instructions = getenv("MEMPROF_INSTRUCTIONS")};
   if (!take_words(arguments, (const char *const *)argv + 1, 0))
     return false;
   arguments->mode = plain_mode(arguments->mode);
@@ -126,5 +145,5 @@ bool arguments_parse(char **argv, struct arguments *arguments) {
     warn("cannot read the list of excluded files '%s'", arguments->exclude);
     return false;
   }
-  return arguments->mode != NULL;
+  return arguments->mode && (arguments->instructions = plain_instructions(arguments->instructions));
 }

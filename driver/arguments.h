@@ -12,6 +12,7 @@ struct arguments {
   const char *mode; /* never NULL, and in its plain spelling */
   const char *exclude;
   const char *clang;
+  const char *instructions; /* never NULL: "1" or "0" */
   size_t own_options;
   bool is_static;
   bool is_library; /* the link, if any, makes no program */

@@ -19,7 +19,8 @@ void cache_key_add(struct words *command, const struct arguments *arguments, con
   if (!arguments->preprocesses && !getenv("CCACHE_DISABLE"))
     return;
   const char *plugin = words_format("%s/lib/libMemProf.so", prefix);
-  words_add(command, words_format("-D__mprof_cache_key=\"<memprof %s %s %s %s>\"", arguments->mode,
+  words_add(command, words_format("-D__mprof_cache_key=\"<memprof %s %s %s %s %s>\"",
+                                  arguments->mode, arguments->instructions,
                                   identity(arguments->exclude), identity(plugin), identity(clang)));
   words_add(command, "-include");
   words_add(command, words_format("%s/lib/memprof/ccache_marker.h", prefix));

@@ -19,6 +19,8 @@ static void print_help(void) {
          "  --memprof-mode=MODE      fast (the default), ordered or values   [MEMPROF_MODE]\n"
          "  --memprof-exclude=FILE   leave out the sources that match one of\n"
          "                           the patterns in FILE                    [MEMPROF_EXCLUDE]\n"
+         "  --memprof-instructions   describe every instruction, for\n"
+         "                           dump --format champsim          [MEMPROF_INSTRUCTIONS]\n"
          "  --memprof-clang=PROGRAM  the clang to run                        [MEMPROF_CLANG]\n\n"
          "All else goes to clang; -help lists its options.\n",
          program_invocation_short_name);
@@ -82,6 +84,7 @@ static struct words make_command(const struct arguments *arguments, const char *
 static bool export_settings(const struct arguments *arguments) {
   return setenv("MEMPROF_MODE", arguments->mode, 1) == 0 &&
          setenv("MEMPROF_EXCLUDE", arguments->exclude ? arguments->exclude : "", 1) == 0 &&
+         setenv("MEMPROF_INSTRUCTIONS", arguments->instructions, 1) == 0 &&
          setenv("CCACHE_DISABLE", "1", 1) == 0;
 }
 

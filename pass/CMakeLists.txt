@@ -14,7 +14,8 @@ set(sources
   fields/Address.cpp fields/BitFields.cpp fields/Claims.cpp fields/Evidence.cpp
   fields/FieldNotes.cpp fields/MemoryOperand.cpp fields/PointerTypes.cpp fields/Resolve.cpp
   source/Chases.cpp source/Facts.cpp source/Lines.cpp source/SystemHeaders.cpp source/Wrappers.cpp
-  table/Names.cpp table/Outlined.cpp table/Table.cpp table/TypeRecords.cpp table/ValueType.cpp
+  table/Listing.cpp table/Names.cpp table/Outlined.cpp table/Table.cpp table/TypeRecords.cpp
+  table/ValueType.cpp
   link/AArch64.cpp link/Addresses.cpp link/Assembly.cpp link/Bootstrap.cpp link/Link.cpp
   link/LongBlocks.cpp link/Requests.cpp link/X86.cpp
   link/EarlyLog.cpp

@@ -84,6 +84,8 @@ Error instrumentHost(Module &M, const Target &Machine, const Settings &Wanted, F
   annotateOpenMP(M);
   Scope Functions(M, Wanted);
   Table Sites(M, Source);
+  if (Wanted.ListsInstructions)
+    Sites.listInstructions();
   Link Runtime(M, Machine, Wanted.Mode, Sites);
   TargetLibraryInfoImpl Library{Triple(M.getTargetTriple())};
   for (Function *F : Functions.instrumented()) {

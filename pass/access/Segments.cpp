@@ -12,6 +12,7 @@ Segment Segment::splitOff(size_t First) {
   Rest.Instructions = Instructions - Kept;
   Rest.Before = Before + Kept;
   Rest.After = After;
+  Rest.ListedBlock = ListedBlock;
   Rest.From = From;
   Rest.Moves = Moves & MP_MOVE_LEAVE;
   Moves &= ~MP_MOVE_LEAVE;

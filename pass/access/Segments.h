@@ -29,6 +29,7 @@ struct Segment {
   std::optional<Caller> From; ///< Without it, the function stands where it stood.
   unsigned Moves = 0;
   unsigned Landing = 0;
+  unsigned ListedBlock = 0; ///< 1 + the index in the listing at which its block begins, or 0.
 
   bool isEmpty() const { return Operations.empty() && !Instructions && !Blocks && !Moves; }
 

@@ -21,6 +21,14 @@ static Error parseMode(StringRef Text, mp_mode &Mode) {
   return Error::success();
 }
 
+static Error parseInstructions(StringRef Text, bool &IsOn) {
+  std::string Word = Text.trim().lower();
+  IsOn = is_contained(ArrayRef<StringRef>{"1", "on", "yes", "true"}, Word);
+  if (IsOn || is_contained(ArrayRef<StringRef>{"", "0", "off", "no", "false"}, Word))
+    return Error::success();
+  return failure("MEMPROF_INSTRUCTIONS is '" + Text + "', but must be 1 or 0");
+}
+
 static Error readPatterns(StringRef Path, std::vector<std::string> &Patterns) {
   if (Path.empty())
     return Error::success();
@@ -45,6 +53,8 @@ Expected<Settings> Settings::fromEnvironment() {
   if (Error Failed = parseMode(getenv("MEMPROF_MODE"), Result.Mode))
     return Failed;
   if (Error Failed = readPatterns(getenv("MEMPROF_EXCLUDE"), Result.ExcludedFiles))
+    return Failed;
+  if (Error Failed = parseInstructions(getenv("MEMPROF_INSTRUCTIONS"), Result.ListsInstructions))
     return Failed;
   return Result;
 }

@@ -10,8 +10,9 @@ namespace memprof {
 struct Settings {
   mp_mode Mode = MP_MODE_FAST;
   std::vector<std::string> ExcludedFiles; ///< Shell patterns.
+  bool ListsInstructions = false;
 
-  /// Reads MEMPROF_MODE and MEMPROF_EXCLUDE.
+  /// Reads MEMPROF_MODE, MEMPROF_EXCLUDE and MEMPROF_INSTRUCTIONS.
   static Expected<Settings> fromEnvironment();
 
   /// Whether a pattern matches the path, or an end of it that begins after a slash. Each ".." is

@@ -31,8 +31,11 @@ public:
         if (!emitsNoCode(I))
           Code.push_back(&I);
     }
+    if (IsRecorded && Runtime.table().listing())
+      Listed.emplace(F);
     for (auto &[Block, Code] : Original)
       walkBlock(*Block, Code);
+    finishListing();
     return std::move(Result);
   }
 
@@ -51,10 +54,21 @@ private:
     }
   }
 
+  /// Until the blocks are laid out, a segment has only the number of its own.
+  void finishListing() {
+    if (!Listed)
+      return;
+    std::vector<uint32_t> Starts = Listed->finish(*Runtime.table().listing());
+    for (auto &Each : Result.Segments)
+      for (Segment &Part : Each.second)
+        Part.ListedBlock = Starts[Part.ListedBlock];
+  }
+
   void walkBlock(BasicBlock &Block, ArrayRef<Instruction *> Code) {
     Here = Block.isEntryBlock() ? afterAllocas(F) : &*Block.getFirstInsertionPt();
     Place = nullptr;
     HasTailCall = false;
+    BlockNumber = Listed ? Listed->beginBlock(Block) : 0;
     Standing = {firstPlace(Code)};
     unsigned Entry = Block.isEntryBlock() ? entryMoves() : 0;
     if (Entry && Functions.isTeamBody(F)) {
@@ -110,6 +124,7 @@ private:
   void finishBlock(BasicBlock &Block) {
     unsigned Total = 0;
     for (Segment &Part : Parts) {
+      Part.ListedBlock = BlockNumber;
       Part.Before = Total;
       Total += Part.Instructions;
     }
@@ -137,6 +152,16 @@ private:
     bool StandsForBlock = Folded.contains(&I);
     Parts.back().Instructions += 1 + StandsForBlock;
     Parts.back().Blocks += StandsForBlock;
+    if (Listed && StandsForBlock)
+      Listed->addStandIn();
+    if (Listed)
+      Listed->add(I);
+  }
+
+  void countWithTailCall(const ReturnInst &Return) {
+    if (Listed)
+      Listed->beginTailCall();
+    count(Return);
   }
 
   void walkPlain(Instruction &I) {
@@ -172,7 +197,7 @@ private:
     // Nothing can follow a tail call, so the return is counted with it.
     ReturnInst *Return = Next || Functions.isTeamBody(F) ? nullptr : returnAfterTailCall(Call);
     if ((HasTailCall = Return))
-      count(*Return);
+      countWithTailCall(*Return);
     addAll(Model.Before);
     bool IsSaved = saveFrame(Call);
     syncBefore(Call, Known, Functions, Runtime);
@@ -284,8 +309,10 @@ private:
   DenseMap<const BasicBlock *, unsigned> Pads;
   SegmentedFunction Result;
   SmallPtrSet<const Instruction *, 4> Folded; ///< Returns that stand for a branch and a block.
+  std::optional<Listing> Listed;
 
   SmallVector<Segment, 4> Parts; ///< Of the current block.
+  unsigned BlockNumber = 0;      ///< In the listing.
   Instruction *Here = nullptr;
   const DILocation *Place = nullptr;
   Caller Standing; ///< At the last call or access.

@@ -45,6 +45,7 @@ private:
       Counts.Blocks = &Op == &Part.Operations.front() ? Part.Blocks : 0;
       Counts.Before = Part.Before + Done;
       Counts.After = Part.After + Part.Instructions - Reached;
+      Counts.ListedBlock = Part.ListedBlock;
       Operation Own = Op;
       Own.Instructions -= Done;
       shareMoves(Part, Op, Counts);

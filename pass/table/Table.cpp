@@ -55,6 +55,8 @@ mp_node &Table::addNode(const Segment &Counts, uint32_t Bit) {
   New.blocks = Counts.Blocks;
   New.before = Counts.Before;
   New.after = Counts.After;
+  if (Counts.ListedBlock && Counts.Before + Counts.Instructions + Counts.After)
+    New.listed = Counts.ListedBlock + Counts.Before;
   if (Current) {
     New.caller = callerNumber(Counts.From.value_or(Caller()));
     New.moves = Counts.Moves | (Counts.From ? 0 : MP_MOVE_STAY);
@@ -194,6 +196,12 @@ Expected<std::string> Table::encode() const {
   expose(Fragments, View.fragments, View.fragment_count);
   expose(Callers, View.callers, View.caller_count);
   Structs.expose(View);
+  if (Listed) {
+    expose(Listed->Functions, View.functions, View.function_count);
+    expose(Listed->Instructions, View.instructions, View.instruction_count);
+    expose(Listed->Inputs, View.inputs, View.input_count);
+    expose(Listed->Phis, View.phis, View.phi_count);
+  }
   if (const char *Fault = mp_table_fault(&View))
     return failure(Twine("internal error in the module's table: ") + Fault);
   size_t Size = 0;

@@ -5,6 +5,7 @@
 
 #include "pass/access/Segments.h"
 #include "pass/source/Facts.h"
+#include "pass/table/Listing.h"
 #include "pass/table/TypeRecords.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -20,6 +21,10 @@ class Table {
 public:
   /// Lists the variables that the module defines.
   Table(Module &M, Facts &Source);
+
+  /// Gives the table a listing, to which each function is then added.
+  void listInstructions() { Listed.emplace(); }
+  ListingRecords *listing() { return Listed ? &*Listed : nullptr; }
 
   /// The nodes that follow are of this function, or of none that call paths show.
   void setFunction(const Function *F);
@@ -62,6 +67,7 @@ private:
   std::vector<mp_column> Columns;
   std::vector<mp_node> Nodes;
   std::vector<mp_fragment> Fragments;
+  std::optional<ListingRecords> Listed;
   std::vector<GlobalVariable *> Variables;
   MapVector<const Function *, SetVector<uint32_t>> GlobalsOfFunctions;
 

@@ -7,6 +7,7 @@
 #ifndef MP_TRACE_FORMAT_TABLE_H
 #define MP_TRACE_FORMAT_TABLE_H
 
+#include "trace/format/table_listing.h"
 #include "trace/format/table_types.h"
 
 #include <memprof/trace.h>
@@ -136,6 +137,7 @@ struct mp_node {
   uint32_t caller;  /* 1 + its index; without one, the next two mean nothing */
   uint32_t moves;   /* of enum mp_move_flag */
   uint32_t landing; /* the pad that it begins, or 0 */
+  uint32_t listed;  /* 1 + the index of its first instruction in the listing, or 0 */
 };
 
 struct mp_fragment {
@@ -156,6 +158,10 @@ struct mp_table {
   const struct mp_type *types;
   const struct mp_type_member *members;
   const struct mp_type_position *positions;
+  const struct mp_listed_function *functions;
+  const struct mp_listed_instruction *instructions;
+  const struct mp_listed_input *inputs;
+  const struct mp_listed_phi *phis;
   uint32_t string_bytes;
   uint32_t location_count;
   uint32_t global_count;
@@ -167,6 +173,10 @@ struct mp_table {
   uint32_t type_count;
   uint32_t member_count;
   uint32_t position_count;
+  uint32_t function_count;
+  uint32_t instruction_count;
+  uint32_t input_count;
+  uint32_t phi_count;
 };
 
 /* Returns what breaks the rules above, or NULL. */

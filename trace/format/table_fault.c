@@ -128,6 +128,8 @@ const char *mp_table_fault(const struct mp_table *table) {
   const char *fault = names_fault(table);
   if (!fault)
     fault = mp_types_fault(table);
+  if (!fault)
+    fault = mp_listing_fault(table);
   for (uint32_t i = 0; i < table->fragment_count && !fault; i++) {
     check.fragment = &table->fragments[i];
     fault = fragment_fault(&check);

@@ -18,12 +18,16 @@ enum { MP_TABLE_MARK = 0, MP_VERSION_1_ARRAYS = 6 };
   X(globals, global_count, mp_global, 8, 5)                                                        \
   X(ops, op_count, mp_op, 19, 16)                                                                  \
   X(columns, column_count, mp_column, 2, 2)                                                        \
-  X(nodes, node_count, mp_node, 12, 9)                                                             \
+  X(nodes, node_count, mp_node, 13, 9)                                                             \
   X(fragments, fragment_count, mp_fragment, 3, 3)                                                  \
   X(callers, caller_count, mp_caller, 3, 3)                                                        \
   X(types, type_count, mp_type, 6, 6)                                                              \
   X(members, member_count, mp_type_member, 7, 7)                                                   \
-  X(positions, position_count, mp_type_position, 6, 6)
+  X(positions, position_count, mp_type_position, 6, 6)                                             \
+  X(functions, function_count, mp_listed_function, 4, 4)                                           \
+  X(instructions, instruction_count, mp_listed_instruction, 6, 6)                                  \
+  X(inputs, input_count, mp_listed_input, 1, 1)                                                    \
+  X(phis, phi_count, mp_listed_phi, 3, 3)
 
 #define MP_CHECK_RECORD(records, count, record, fields, version_1_fields)                          \
   _Static_assert(sizeof(struct record) == (fields) * sizeof(uint32_t),                             \
