@@ -1,14 +1,8 @@
-# The report links these objects itself, as it also uses reader/api/.
+# The report and the installed library both link these objects, as they also use reader/api/.
 add_library(memprof-reader OBJECT
   call_paths.c catalog.c count.c error.c gpu_decode.c merge.c public_layout.c read_ahead.c recover.c
-  source.c statistics.c stream.c stream_pool.c trace.c walk.c
+  seek.c source.c statistics.c stream.c stream_pool.c trace.c walk.c
   runs/emit.c runs/finder.c runs/strands.c
   spill/packed_batch.c spill/snapshot.c spill/spool.c spill/transfer.c
   types/members.c types/types.c)
 target_link_libraries(memprof-reader PUBLIC memprof-trace-core Threads::Threads)
-
-# The installed library.
-add_library(memprof-trace SHARED)
-target_link_libraries(memprof-trace PRIVATE memprof-reader)
-target_link_options(memprof-trace PRIVATE "LINKER:--exclude-libs,ALL" "LINKER:-z,defs")
-set_target_properties(memprof-trace PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)

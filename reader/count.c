@@ -30,6 +30,7 @@ struct worker {
   /* Of the chunk at hand, if its call paths are counted; else NULL. */
   struct mp_known_thread *thread;
   struct mp_call_counts calls;
+  struct mp_outline outline; /* of the chunk at hand, so far */
   struct mp_stream stream;
 };
 
@@ -160,7 +161,9 @@ static void count_fragment(struct worker *worker, struct mp_columns *columns) {
 static void decode_fragments(struct worker *worker, bool is_whole, bool needs_rows) {
   struct mp_decoder *decoder = &worker->stream.decoder;
   struct mp_columns *columns = &worker->scratch->decoding.columns;
+  mp_outline_add_paths(&worker->outline, &decoder->index, &decoder->window);
   for (uint32_t member = 0; mp_decoder_next_fragment(decoder, columns, &member);) {
+    mp_outline_add_columns(&worker->outline, columns, &decoder->window);
     if (is_whole)
       count_fragment(worker, columns);
     if (needs_rows)
@@ -200,9 +203,11 @@ static bool count_row_group(struct worker *worker) {
 
 static bool count_chunk(struct worker *worker, struct memprof_error *error) {
   struct mp_stream *stream = &worker->stream;
+  stream->expander.progress.instruction = 0;
   if (!mp_stream_load(stream, worker->scratch, worker->job->walk->program, error))
     return false;
   worker->log.row_group = 0;
+  worker->outline = MP_EMPTY_OUTLINE;
   if (worker->thread && !mp_call_counts_begin(&worker->calls))
     return mp_fail_memory(error);
   while (mp_decoder_next_paths(&stream->decoder))
@@ -211,6 +216,8 @@ static bool count_chunk(struct worker *worker, struct memprof_error *error) {
   if (worker->finder)
     mp_run_log_flush(&worker->log);
   return mp_stream_is_sound(stream, error) &&
+         (!stream->has_end || stream->end == worker->outline.instructions ||
+          mp_fail_chunk(error, stream->offset, MP_MISCOUNTED)) &&
          (!worker->thread || commit_calls(worker) || mp_fail_memory(error));
 }
 

@@ -13,6 +13,8 @@ struct lane {
   const struct mp_chunk_place *next;
   struct mp_pooled *pooled;
   struct mp_queue *queue;
+  struct mp_clip clip;
+  bool is_awaited; /* more than events may come of it */
 };
 
 struct turn {
@@ -29,6 +31,7 @@ struct mp_merge {
   size_t lane_count;
   struct turn *heap;
   size_t waiting;
+  size_t awaited; /* lanes */
 };
 
 static bool make_lanes(struct mp_merge *merge, struct memprof_error *error) {
@@ -44,14 +47,16 @@ static bool make_lanes(struct mp_merge *merge, struct memprof_error *error) {
     return mp_fail_memory(error);
   lane += merge->lane_count;
   for (const struct mp_known_thread *thread = walk->newest; thread; thread = thread->older)
-    *--lane = (struct lane){.thread = thread->number, .first = thread->first};
+    *--lane = (struct lane){.thread = thread->number,
+                            .first = thread->first,
+                            .clip = mp_clip_for(&walk->narrowing, thread->number, true)};
   return true;
 }
 
-static bool load_chunk(struct mp_merge *merge, struct mp_stream *stream, uint64_t offset,
-                       struct mp_progress progress, struct memprof_error *error) {
+static bool load_chunk(struct mp_merge *merge, const struct lane *lane, struct mp_stream *stream,
+                       uint64_t offset, struct mp_progress progress, struct memprof_error *error) {
   stream->expander.progress = progress;
-  merge->scratch->call_tree = merge->walk->call_tree;
+  stream->clip = lane->clip;
   return mp_walk_at(merge->walk, offset, &merge->scratch->chunk, error) &&
          mp_stream_load(stream, merge->scratch, merge->walk->program, error);
 }
@@ -61,7 +66,7 @@ static bool queue_chunk(struct mp_merge *merge, struct lane *lane, uint64_t offs
                         struct memprof_error *error) {
   if (!merge->ahead && !(merge->ahead = mp_read_ahead_new(merge->scratch, error)))
     return false;
-  if (load_chunk(merge, mp_read_ahead_stream(merge->ahead), offset, progress, error))
+  if (load_chunk(merge, lane, mp_read_ahead_stream(merge->ahead), offset, progress, error))
     lane->queue = mp_queue_open(merge->ahead, skipped, error);
   return lane->queue;
 }
@@ -79,6 +84,8 @@ static void release(struct mp_merge *merge, struct lane *lane) {
 static bool begin_next_chunk(struct mp_merge *merge, struct lane *lane, struct mp_progress progress,
                              struct memprof_error *error) {
   release(merge, lane);
+  while (lane->next && mp_pass_over(&lane->clip, &lane->next->outline, &progress))
+    lane->next = lane->next->next;
   if (!lane->next)
     return false;
   uint64_t offset = lane->next->offset;
@@ -89,7 +96,7 @@ static bool begin_next_chunk(struct mp_merge *merge, struct lane *lane, struct m
     pooled->chunk_start = progress;
     pooled->batches_given = 0;
   }
-  if (!(pooled ? load_chunk(merge, &pooled->stream, offset, progress, error)
+  if (!(pooled ? load_chunk(merge, lane, &pooled->stream, offset, progress, error)
                : queue_chunk(merge, lane, offset, progress, 0, error)))
     return false;
   struct memprof_info *info = &merge->walk->info;
@@ -176,11 +183,30 @@ static void sift_down(struct mp_merge *merge, size_t place) {
   heap[place] = moving;
 }
 
+static bool reaches_clip(const struct lane *lane) {
+  uint64_t instructions = 0;
+  if (!lane->clip.is_set || lane->clip.first == lane->clip.end)
+    return !lane->clip.is_set;
+  for (const struct mp_chunk_place *place = lane->first; place; place = place->next) {
+    instructions += place->outline.instructions;
+    if (!(place->outline.flags & MP_OUTLINE_KNOWN))
+      return true;
+  }
+  return !mp_clip_misses(&lane->clip, 0, instructions);
+}
+
+static void stop_awaiting(struct mp_merge *merge, struct lane *lane) {
+  merge->awaited -= lane->is_awaited;
+  lane->is_awaited = false;
+}
+
 void mp_merge_rewind(struct mp_merge *merge) {
+  merge->awaited = 0;
   merge->walk->info.bytes_done = 0;
   merge->waiting = merge->lane_count;
   for (size_t i = merge->lane_count; i--;) {
     release(merge, &merge->lanes[i]);
+    merge->awaited += merge->lanes[i].is_awaited = reaches_clip(&merge->lanes[i]);
     merge->heap[i] = (struct turn){merge->lanes[i].first_tick, &merge->lanes[i]};
     sift_down(merge, i);
   }
@@ -225,7 +251,7 @@ void mp_merge_free(struct mp_merge *merge) {
 
 bool mp_merge_next(struct mp_merge *merge, struct mp_batch_store *store,
                    struct memprof_error *error) {
-  if (!merge->waiting)
+  if (!merge->awaited)
     return false;
   struct turn *turn = merge->heap;
   struct lane *lane = turn->lane;
@@ -235,9 +261,12 @@ bool mp_merge_next(struct mp_merge *merge, struct mp_batch_store *store,
   if (goes_on) {
     store->batch.thread = lane->thread;
     store->batch.time = mp_walk_nanoseconds(merge->walk, turn->tick);
-    goes_on = advance(merge, lane, &turn->tick, error);
+    if (lane->pooled && lane->pooled->stream.expander.progress.is_past)
+      stop_awaiting(merge, lane);
+    goes_on = merge->awaited && advance(merge, lane, &turn->tick, error);
   }
   if (!goes_on) {
+    stop_awaiting(merge, lane);
     release(merge, lane);
     *turn = merge->heap[--merge->waiting];
   }

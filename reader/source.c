@@ -134,7 +134,22 @@ static bool fit_fixed_part(struct mp_chunk *chunk, size_t stated, struct memprof
   return true;
 }
 
-bool mp_source_next(struct mp_source *source, struct mp_chunk *chunk, struct memprof_error *error) {
+static bool skim(struct mp_source *source, struct mp_chunk *chunk, size_t fixed_size) {
+  struct mp_rows_chunk *rows = (struct mp_rows_chunk *)chunk->body;
+  uint64_t start = source->offset + sizeof(struct mp_chunk_header), end = start + chunk->size;
+  if (chunk->kind != MP_CHUNK_ROWS || fixed_size < sizeof *rows || fixed_size > chunk->size ||
+      chunk->capacity < sizeof *rows || end > source->size ||
+      pread(fileno(source->file), rows, sizeof *rows, (off_t)(source->origin + start)) !=
+          sizeof *rows ||
+      rows->outline.checksum != mp_outline_checksum(rows) ||
+      fseeko(source->file, (off_t)(source->origin + end), SEEK_SET))
+    return false;
+  source->offset = end;
+  return true;
+}
+
+static bool read_chunk(struct mp_source *source, struct mp_chunk *chunk, bool skims,
+                       struct memprof_error *error) {
   struct mp_chunk_header header;
   size_t size = fread(&header, 1, sizeof header, source->file);
   if (size < sizeof header)
@@ -148,6 +163,8 @@ bool mp_source_next(struct mp_source *source, struct mp_chunk *chunk, struct mem
     return mp_fail_chunk(error, chunk->offset, "its header does not match its checksum");
   if (header.size > (type.kind == MP_CHUNK_MODULE ? MP_MODULE_BYTES_MAX : MP_CHUNK_BYTES_MAX))
     return mp_fail_chunk(error, chunk->offset, "it is larger than the format's limit");
+  if ((chunk->is_skimmed = skims && skim(source, chunk, type.fixed_size)))
+    return true;
   if (!read_body(source, chunk, error))
     return false;
   source->offset += sizeof header + header.size;
@@ -156,11 +173,15 @@ bool mp_source_next(struct mp_source *source, struct mp_chunk *chunk, struct mem
   return fit_fixed_part(chunk, type.fixed_size, error);
 }
 
+bool mp_source_next(struct mp_source *source, struct mp_chunk *chunk, struct memprof_error *error) {
+  return read_chunk(source, chunk, source->skims, error);
+}
+
 bool mp_source_at(struct mp_source *source, uint64_t offset, struct mp_chunk *chunk,
                   struct memprof_error *error) {
   source->offset = offset;
   if (fseeko(source->file, (off_t)(source->origin + (offset & ~MP_RECOVERED)), SEEK_SET))
     return mp_fail_system(error, "seek");
-  return mp_source_next(source, chunk, error) ||
+  return read_chunk(source, chunk, false, error) ||
          (!error->status && mp_fail_chunk(error, offset, "it vanished while the trace was read"));
 }

@@ -13,7 +13,8 @@ struct mp_source {
   uint64_t size;    /* 0 if unknown */
   uint64_t origin;  /* where the trace begins in the file */
   uint32_t version; /* of the format */
-  bool cut;         /* it ended inside a chunk */
+  bool skims; /* of rows in a regular file, mp_source_next reads only a fixed part that holds */
+  bool cut;   /* it ended inside a chunk */
 };
 
 /* Zeroed at first; `body` is to be freed. Whatever the trace's version, the body begins with this
@@ -24,6 +25,7 @@ struct mp_chunk {
   uint32_t size;
   uint8_t *body;
   size_t capacity;
+  bool is_skimmed; /* so `size` bytes are in the file, but not in `body` */
 };
 
 /* Opens `path`, or standard input for "-", and checks the file's header. To make a pipe seekable,
@@ -35,7 +37,7 @@ void mp_source_close(struct mp_source *source);
 /* Returns false at the end too, with no error. */
 bool mp_source_next(struct mp_source *source, struct mp_chunk *chunk, struct memprof_error *error);
 
-/* Reads a chunk again. */
+/* Reads a chunk again, whole. */
 bool mp_source_at(struct mp_source *source, uint64_t offset, struct mp_chunk *chunk,
                   struct memprof_error *error);
 

@@ -28,6 +28,9 @@ bool mp_stream_load(struct mp_stream *stream, struct mp_scratch *scratch,
     return mp_fail_chunk(error, chunk->offset, "it does not decompress within the format's limit");
   struct mp_index *index = &stream->decoder.index;
   stream->offset = chunk->offset;
+  const struct mp_outline *outline = &((const struct mp_rows_chunk *)chunk->body)->outline;
+  stream->has_end = outline->flags & MP_OUTLINE_KNOWN;
+  stream->end = stream->expander.progress.instruction + outline->instructions;
   index->program = program;
   index->row_count = 0;
   mp_decoder_begin(&stream->decoder, stream->row_groups, size);
@@ -37,6 +40,7 @@ bool mp_stream_load(struct mp_stream *stream, struct mp_scratch *scratch,
   stream->moves.count = 0;
   stream->expander.moves = &stream->moves;
   stream->expander.call_tree = scratch->call_tree;
+  stream->expander.clip.is_set = false;
   mp_expander_begin(&stream->expander, &(struct mp_window){0});
   return true;
 }
@@ -45,12 +49,54 @@ bool mp_stream_is_sound(const struct mp_stream *stream, struct memprof_error *er
   return !stream->decoder.in.bad || mp_fail_chunk(error, stream->offset, "its rows make no sense");
 }
 
+/* Decodes a row group as mp_decoder_next does, and sums it up. */
+static bool decode_outlined(struct mp_decoder *decoder, struct mp_columns *columns,
+                            struct mp_outline *outline) {
+  if (!mp_decoder_next_paths(decoder))
+    return false;
+  mp_outline_add_paths(outline, &decoder->index, &decoder->window);
+  for (uint32_t member = 0; mp_decoder_next_fragment(decoder, columns, &member);) {
+    mp_outline_add_columns(outline, columns, &decoder->window);
+    mp_columns_scatter(columns);
+  }
+  return !decoder->in.bad;
+}
+
+/* Within a chunk that is decoded anyway, calls are followed throughout. */
+static bool decode_clipped(struct mp_stream *stream, struct mp_scratch *scratch) {
+  struct mp_expander *x = &stream->expander;
+  struct mp_clip clip = stream->clip;
+  clip.calls_before |= x->call_tree != NULL;
+  struct mp_outline outline;
+  do {
+    outline = MP_EMPTY_OUTLINE;
+    stream->has_end &= !x->progress.is_past || clip.events_after;
+    if ((x->progress.is_past && !clip.events_after) ||
+        !decode_outlined(&stream->decoder, &scratch->decoding.columns, &outline))
+      return false;
+  } while (mp_pass_over(&clip, &outline, &x->progress));
+  uint64_t from = x->progress.instruction;
+  x->clip = clip;
+  x->clip.is_set = !(outline.flags & MP_OUTLINE_KNOWN) ||
+                   !mp_clip_covers(&clip, from, from + outline.instructions);
+  return true;
+}
+
+static void end_chunk(struct mp_stream *stream, struct memprof_error *error) {
+  stream->decoder.index.row_count = 0;
+  mp_expander_begin(&stream->expander, &(struct mp_window){0});
+  if (mp_stream_is_sound(stream, error) && stream->has_end &&
+      stream->end != stream->expander.progress.instruction)
+    mp_fail_chunk(error, stream->offset, MP_MISCOUNTED);
+}
+
 bool mp_stream_ready(struct mp_stream *stream, struct mp_scratch *scratch,
                      struct memprof_error *error) {
   struct mp_decoder *decoder = &stream->decoder;
   while (!mp_expander_ready(&stream->expander)) {
-    if (!mp_decoder_next(decoder, &scratch->decoding)) {
-      mp_stream_is_sound(stream, error);
+    if (!(stream->clip.is_set ? decode_clipped(stream, scratch)
+                              : mp_decoder_next(decoder, &scratch->decoding))) {
+      end_chunk(stream, error);
       return false;
     }
     mp_plans_update(&stream->plans, &decoder->index);

@@ -2,6 +2,7 @@
 #ifndef MP_READER_STREAM_H
 #define MP_READER_STREAM_H
 
+#include "reader/seek.h"
 #include "reader/source.h"
 #include "trace/expand/decoder.h"
 
@@ -21,7 +22,10 @@ void mp_scratch_free(struct mp_scratch *scratch);
 
 /* Large, and ready for use when zeroed. */
 struct mp_stream {
-  uint64_t offset; /* of its chunk */
+  uint64_t offset;     /* of its chunk */
+  struct mp_clip clip; /* its user's, for the chunk that is loaded next */
+  bool has_end;        /* the chunk says how many instructions there are by then: */
+  uint64_t end;
   struct mp_expander expander;
   struct mp_decoder decoder;
   struct mp_plans plans;
@@ -36,6 +40,8 @@ bool mp_stream_load(struct mp_stream *stream, struct mp_scratch *scratch,
 /* Makes the expander ready. Returns false at the chunk's end too, with no error. */
 bool mp_stream_ready(struct mp_stream *stream, struct mp_scratch *scratch,
                      struct memprof_error *error);
+
+#define MP_MISCOUNTED "its rows do not have the instructions that it states"
 
 /* Whether all that has been decoded of the chunk made sense. */
 bool mp_stream_is_sound(const struct mp_stream *stream, struct memprof_error *error);

@@ -1,5 +1,6 @@
 /* The public face of the reader. */
 #include "common/workers.h"
+#include "reader/api/layer.h"
 #include "reader/api/reading.h"
 #include "reader/call_paths.h"
 #include "reader/count.h"
@@ -14,6 +15,7 @@ struct memprof_trace {
   struct memprof_error failure; /* once there is one, every call repeats it */
   struct mp_merge *merge;
   struct mp_scratch *scratch;
+  struct mp_layer *layer;
   /* Without a merge, the chunks are read as they come. */
   uint32_t thread; /* of the stream's chunk */
   bool loaded;
@@ -44,18 +46,20 @@ int mp_trace_descriptor(const memprof_trace *trace) {
 }
 
 bool mp_trace_merge(memprof_trace *trace, struct memprof_error *error) {
-  if (trace->merge)
-    mp_merge_rewind(trace->merge);
-  else if (!trace->failure.status)
+  if (!trace->merge && !trace->failure.status)
     trace->merge = mp_merge_new(&trace->walk, trace->scratch, &trace->failure);
+  memprof_trace_rewind(trace);
   *error = trace->failure;
   return !error->status;
 }
 
 memprof_trace *memprof_trace_open(const char *path, enum memprof_order order,
                                   struct memprof_error *error) {
-  memprof_trace *trace = mp_trace_open(path, order == MEMPROF_MERGED, error);
-  if (!trace || order != MEMPROF_MERGED || mp_trace_merge(trace, error))
+  bool merges = order == MEMPROF_MERGED || order == MEMPROF_MERGED_LAZILY;
+  memprof_trace *trace = mp_trace_open(path, merges, error);
+  if (trace)
+    trace->walk.source.skims = order == MEMPROF_MERGED_LAZILY;
+  if (!trace || !merges || mp_trace_merge(trace, error))
     return trace;
   memprof_trace_close(trace);
   return NULL;
@@ -64,21 +68,77 @@ memprof_trace *memprof_trace_open(const char *path, enum memprof_order order,
 void memprof_trace_close(memprof_trace *trace) {
   if (!trace)
     return;
+  if (trace->layer)
+    trace->layer->free(trace->layer);
   mp_merge_free(trace->merge);
   mp_scratch_free(trace->scratch);
   mp_walk_close(&trace->walk);
   mp_pages_free(trace, sizeof *trace);
 }
 
+void mp_trace_narrow(memprof_trace *trace, const struct mp_narrowing *narrowing) {
+  trace->walk.narrowing = *narrowing;
+  trace->walk.source.skims = narrowing->stretch.end;
+  mp_merge_free(trace->merge);
+  trace->merge = NULL;
+}
+
+struct mp_layer *mp_trace_layer(const memprof_trace *trace) {
+  return trace->layer;
+}
+
+void mp_trace_set_layer(memprof_trace *trace, struct mp_layer *layer) {
+  trace->layer = layer;
+}
+
+bool mp_trace_is_merged(const memprof_trace *trace) {
+  return trace->walk.seekable;
+}
+
+bool mp_trace_is_unread(const memprof_trace *trace) {
+  return !trace->walk.chunks;
+}
+
+void mp_trace_fail(memprof_trace *trace, const struct memprof_error *error) {
+  trace->failure = *error;
+}
+
+void mp_trace_visit_extents(const memprof_trace *trace,
+                            void (*visit)(void *context, struct mp_extent extent), void *context) {
+  for (const struct mp_known_thread *thread = trace->walk.newest; thread; thread = thread->older)
+    for (const struct mp_chunk_place *at = thread->first; at && thread->number != MP_STRAY_THREAD;
+         at = at->next) {
+      bool is_counted = at->outline.flags & MP_OUTLINE_KNOWN;
+      visit(context, (struct mp_extent){thread->number, is_counted,
+                                        is_counted ? at->outline.instructions : 0, at->size});
+    }
+}
+
+/* Gives the thread of the next chunk that is needed, or NULL. */
+static struct mp_known_thread *find_next_chunk(memprof_trace *trace) {
+  struct mp_chunk *chunk = &trace->scratch->chunk;
+  while (mp_walk_next(&trace->walk, chunk, &trace->failure)) {
+    struct mp_known_thread *thread = mp_walk_thread(&trace->walk, mp_rows_of(chunk)->thread);
+    trace->stream.clip = mp_clip_for(&trace->walk.narrowing, thread->number, false);
+    if (mp_pass_over(&trace->stream.clip, &mp_rows_of(chunk)->outline, &thread->progress))
+      continue;
+    bool is_read =
+        !chunk->is_skimmed || mp_walk_at(&trace->walk, chunk->offset, chunk, &trace->failure);
+    return is_read ? thread : NULL;
+  }
+  return NULL;
+}
+
 static bool load_next_chunk(memprof_trace *trace) {
   struct mp_progress *progress = &trace->stream.expander.progress;
   if (trace->loaded)
     mp_walk_thread(&trace->walk, trace->thread)->progress = *progress;
-  trace->loaded = mp_walk_next(&trace->walk, &trace->scratch->chunk, &trace->failure);
-  if (!trace->loaded)
+  const struct mp_known_thread *thread = find_next_chunk(trace);
+  trace->loaded = thread;
+  if (!thread)
     return false;
-  trace->thread = mp_rows_of(&trace->scratch->chunk)->thread;
-  *progress = mp_walk_thread(&trace->walk, trace->thread)->progress;
+  trace->thread = thread->number;
+  *progress = thread->progress;
   return mp_stream_load(&trace->stream, trace->scratch, trace->walk.program, &trace->failure);
 }
 
@@ -103,7 +163,7 @@ static const struct memprof_batch *hide_stray_number(struct memprof_batch *batch
 
 static bool finish_batch(memprof_trace *trace, uint32_t *call_paths) {
   const struct memprof_batch *batch = &trace->store.batch;
-  const struct mp_call_tree *tree = trace->walk.call_tree;
+  const struct mp_call_tree *tree = trace->scratch->call_tree;
   if (tree && tree->failed)
     return mp_fail_memory(&trace->failure);
   if (!batch->count && !batch->event && !batch->instructions && !batch->basic_blocks)
@@ -128,6 +188,8 @@ const struct memprof_batch *mp_trace_next_into(memprof_trace *trace,
 }
 
 const struct memprof_batch *memprof_trace_next(memprof_trace *trace, struct memprof_error *error) {
+  if (trace->layer && !trace->failure.status)
+    return trace->layer->next(trace->layer, error);
   return mp_trace_next_into(trace, trace->accesses, trace->call_paths, error);
 }
 
@@ -141,6 +203,8 @@ uint32_t mp_trace_add_site(memprof_trace *trace, uint32_t site,
 void memprof_trace_rewind(memprof_trace *trace) {
   if (trace->merge)
     mp_merge_rewind(trace->merge);
+  if (trace->merge && trace->layer)
+    trace->layer->restart(trace->layer);
 }
 
 bool mp_trace_count(memprof_trace *trace, const struct mp_counting *counting,
@@ -159,6 +223,8 @@ uint64_t mp_trace_thread_count(const memprof_trace *trace) {
 
 bool memprof_trace_summarise(memprof_trace *trace, struct memprof_summary *summary,
                              struct memprof_error *error) {
+  if (trace->layer)
+    return mp_fail(error, MEMPROF_UNSUPPORTED, "a selection cannot be summarised");
   struct mp_counting counting = {.jobs = mp_usable_cores(), .statistics = mp_statistics_new()};
   if (!counting.statistics)
     return mp_fail_memory(error);
@@ -191,18 +257,25 @@ const struct memprof_global *memprof_trace_global(const memprof_trace *trace, ui
   return item(&trace->walk.catalog.globals, global);
 }
 
-bool memprof_trace_follow_calls(memprof_trace *trace, struct memprof_error *error) {
+bool mp_trace_follow_calls(memprof_trace *trace, struct memprof_error *error) {
   if (!trace->failure.status && !trace->merge && trace->walk.chunks)
     return mp_fail(error, MEMPROF_UNSUPPORTED,
                    "calls can be followed only in a trace that is merged or just opened");
   *error = trace->failure;
   if (error->status || !mp_call_paths_begin(&trace->walk, error))
     return false;
-  if (trace->merge)
-    mp_merge_rewind(trace->merge);
-  else
-    trace->scratch->call_tree = trace->walk.call_tree;
+  trace->scratch->call_tree = trace->walk.call_tree;
+  memprof_trace_rewind(trace);
   return true;
+}
+
+void mp_trace_ignore_calls(memprof_trace *trace) {
+  trace->scratch->call_tree = NULL;
+}
+
+bool memprof_trace_follow_calls(memprof_trace *trace, struct memprof_error *error) {
+  return mp_trace_follow_calls(trace, error) &&
+         (!trace->layer || trace->layer->add_call_paths(trace->layer, error));
 }
 
 uint32_t memprof_trace_call_path_count(const memprof_trace *trace) {

@@ -117,11 +117,12 @@ static bool take_module(struct mp_walk *walk, const struct mp_chunk *chunk,
   return true;
 }
 
-static bool keep_place(struct mp_walk *walk, struct mp_known_thread *thread, uint64_t offset) {
+static bool keep_place(struct mp_walk *walk, struct mp_known_thread *thread,
+                       const struct mp_chunk *chunk) {
   struct mp_chunk_place *place = mp_arena_take(&walk->catalog.arena, sizeof *place);
   if (!place)
     return false;
-  place->offset = offset;
+  *place = (struct mp_chunk_place){chunk->offset, chunk->size, mp_rows_of(chunk)->outline, NULL};
   if (thread->last) {
     thread->last->next = place;
   } else {
@@ -149,7 +150,7 @@ static bool take_rows(struct mp_walk *walk, const struct mp_chunk *chunk,
   if (rows->ticks > walk->latest.ticks)
     walk->latest = *rows;
   thread->number = rows->thread;
-  return !walk->seekable || keep_place(walk, thread, chunk->offset) || mp_fail_memory(error);
+  return !walk->seekable || keep_place(walk, thread, chunk) || mp_fail_memory(error);
 }
 
 static bool take_end(struct mp_walk *walk, const struct mp_chunk *chunk,

@@ -5,8 +5,8 @@
 
 #include "reader/catalog.h"
 #include "reader/gpu_decode.h"
+#include "reader/seek.h"
 #include "reader/source.h"
-#include "trace/expand/expand.h"
 
 enum {
   MP_THREADS_MAX = 1 << 24,
@@ -17,6 +17,8 @@ enum {
 /* Where a chunk of rows is. Those of a thread form a list. */
 struct mp_chunk_place {
   uint64_t offset;
+  uint32_t size;
+  struct mp_outline outline;
   const struct mp_chunk_place *next;
 };
 
@@ -54,6 +56,7 @@ struct mp_walk {
   bool done;
   bool seekable;
   const struct mp_known_thread *newest; /* if so */
+  struct mp_narrowing narrowing;
   char warning[160];
   struct mp_known_thread *threads[MP_THREADS_MAX / MP_THREAD_PAGE];
   struct mp_known_thread strays;

@@ -5,7 +5,7 @@ add_library(memprof-trace-core STATIC
   text/decimal.c text/stats_block.c text/value.c
   format/chunk.c format/program.c format/table_decode.c format/table_encode.c format/table_fault.c
   format/table_image.c format/table_types.c format/term.c format/writer.c
-  codec/columns.c codec/index.c codec/loop_starts.c codec/row_group_decode.c
+  codec/columns.c codec/index.c codec/loop_starts.c codec/outline.c codec/row_group_decode.c
   codec/row_group_encode.c codec/series.c
   stats/counters.c stats/footprint_plan.c stats/run_cache.c stats/seen_filter.c stats/shadow.c
   stats/stats.c stats/tally.c stats/tally_log.c

@@ -33,7 +33,8 @@ enum memprof_status {
   MEMPROF_TRUNCATED,   /* cut inside its header; a later cut only makes a trace incomplete */
   MEMPROF_CORRUPT,     /* the message gives the chunk's offset */
   MEMPROF_UNSUPPORTED, /* a newer format */
-  MEMPROF_NO_MEMORY
+  MEMPROF_NO_MEMORY,
+  MEMPROF_INVALID /* an argument, such as a filter */
 };
 
 /* Frozen. */
@@ -215,6 +216,8 @@ struct memprof_batch {
   /* An allocation or a release by a thread that has run no instrumented code, and so has no number.
    * `thread` is 0, and there are no accesses. */
   bool stray;
+  const uint32_t *objects; /* one for each access; NULL unless selected: see memprof/select.h */
+  uint32_t event_object;   /* with those: the one that the event gives memory to, or 0 */
 };
 
 struct memprof_info {
@@ -262,7 +265,10 @@ enum memprof_order {
   MEMPROF_MERGED,
   /* Each thread in program order, the threads as the file has them. A pipe is streamed. Sites and
    * globals become known as they are needed. */
-  MEMPROF_BY_THREAD
+  MEMPROF_BY_THREAD,
+  /* As MEMPROF_MERGED, but opening reads only the heads of the chunks. Damage within one is found
+   * if it is reached. For those who seek. */
+  MEMPROF_MERGED_LAZILY
 };
 
 typedef struct memprof_trace memprof_trace;
@@ -275,7 +281,7 @@ void memprof_trace_close(memprof_trace *trace);
 /* Returns NULL at the end, with `error->status` MEMPROF_OK, and on failure. */
 const struct memprof_batch *memprof_trace_next(memprof_trace *trace, struct memprof_error *error);
 
-/* Goes back to the first batch of a trace that was opened with MEMPROF_MERGED. */
+/* Goes back to the first batch of a trace that is merged. */
 void memprof_trace_rewind(memprof_trace *trace);
 
 /* Instead of taking batches: decodes and verifies every chunk of a trace just opened with

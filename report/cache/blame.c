@@ -1,5 +1,6 @@
 #include "report/cache/blame.h"
 
+#include "report/model/describe.h"
 #include "report/output/ranking.h"
 
 #include <math.h>

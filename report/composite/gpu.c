@@ -1,6 +1,7 @@
 /* The accesses of CUDA kernels, by kernel, space and source line. */
 #include "report/dump/gpu.h"
 #include "report/analysis/kernels.h"
+#include "report/model/describe.h"
 #include "report/model/places.h"
 #include "report/output/ranking.h"
 #include "report/util/text.h"

@@ -3,7 +3,6 @@
 #include "common/workers.h"
 #include "report/engine/pass.h"
 #include "report/engine/survey.h"
-#include "report/input/selection.h"
 #include "report/util/diag.h"
 
 #include <stdatomic.h>
@@ -76,7 +75,14 @@ static bool follow_calls(const struct job *job) {
   return false;
 }
 
+static enum mp_keeping keeping_for(unsigned needs) {
+  if (needs & (NEEDS_CALL_PATHS | NEEDS_PATH_COUNTS))
+    return MP_KEEPS_CALLS;
+  return needs & (NEEDS_OWNERS | NEEDS_MARKS) ? MP_KEEPS_EVENTS : MP_KEEPS_NOTHING;
+}
+
 static void read_stages(struct job *job, const struct request *request) {
+  input_narrow(job->input, keeping_for(job->needs));
   job->follows_calls = follow_calls(job);
   if (!input_has_failed(job->input))
     survey_run(job->input, &job->reading, request, job->tasks, job->count);
@@ -97,7 +103,7 @@ static void read_stages(struct job *job, const struct request *request) {
 
 static bool read_trace(const struct request *request, size_t index, const struct task *tasks,
                        size_t count) {
-  bool will_merge = selection_needs_merging(request->filter) || has_pass(tasks, count, 0);
+  bool will_merge = filter_needs_merging(request->filter) || has_pass(tasks, count, 0);
   struct survey survey = {0};
   struct job job = {
       .input = input_open(request, index, will_merge), .tasks = tasks, .count = count};

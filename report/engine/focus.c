@@ -119,16 +119,35 @@ static bool is_within(struct focus *focus, uint32_t site, uint32_t call_path) {
   return *verdict == SHOWN || is_called_within(focus, call_path);
 }
 
-bool focus_shows(struct focus *focus, const struct memprof_access *access, uint32_t call_path) {
+static bool shows(struct focus *focus, const struct memprof_access *access, uint32_t call_path) {
   return (!focus->filter->within.count || is_within(focus, access->site, call_path)) &&
          (!focus->filter->objects.count || shows_object(focus, access));
 }
 
-bool focus_shows_untraced(struct focus *focus, const struct memprof_event *event) {
-  return !focus->filter->objects.count && is_within(focus, event->site, event->call_path);
-}
-
-void focus_follow(struct focus *focus, const struct memprof_batch *batch) {
+static void follow_event(struct focus *focus, struct memprof_batch *batch) {
+  const struct memprof_event *event = batch->event;
   if (focus->filter->objects.count)
     owners_follow(&focus->owners, batch);
+  if (event && event->kind == MEMPROF_UNTRACED &&
+      (focus->filter->objects.count || !is_within(focus, event->site, event->call_path)))
+    batch->event = NULL;
+}
+
+bool focus_apply(struct focus *focus, struct memprof_batch *batch, struct memprof_access *accesses,
+                 uint32_t *call_paths, uint32_t hidden_site) {
+  size_t kept = 0;
+  bool shows_any = false;
+  for (size_t i = 0; i < batch->count; i++) {
+    bool is_shown = shows(focus, &accesses[i], call_paths[i]);
+    shows_any |= is_shown;
+    if (!is_shown && i + 1 == batch->count)
+      batch->value = NULL;
+    accesses[kept] = accesses[i];
+    accesses[kept].site = is_shown ? accesses[i].site : hidden_site;
+    call_paths[kept] = call_paths[i];
+    kept += is_shown || hidden_site;
+  }
+  batch->count = kept;
+  follow_event(focus, batch);
+  return shows_any;
 }

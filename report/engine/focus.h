@@ -11,12 +11,10 @@ struct focus;
 struct focus *focus_new(const struct filter *filter, const memprof_trace *trace);
 void focus_free(struct focus *focus);
 
-/* `call_path` matters only for --within. */
-bool focus_shows(struct focus *focus, const struct memprof_access *access, uint32_t call_path);
-bool focus_shows_untraced(struct focus *focus, const struct memprof_event *event);
-
-/* Takes in a batch's event, after its accesses. */
-void focus_follow(struct focus *focus, const struct memprof_batch *batch);
+/* Changes a batch, whose own `accesses` and `call_paths` these are. What is out of focus gets the
+ * hidden site, or is dropped if that is 0. Returns whether any access is in focus. */
+bool focus_apply(struct focus *focus, struct memprof_batch *batch, struct memprof_access *accesses,
+                 uint32_t *call_paths, uint32_t hidden_site);
 
 /* Whether --object, if it is given, names that object. */
 bool focus_names(const struct filter *filter, const struct objects *objects, uint32_t object);

@@ -11,27 +11,6 @@ static const char *keep_text(struct parcel *parcel, const char *text) {
   return kept;
 }
 
-static void apply_focus(struct supply *supply, struct memprof_batch *batch,
-                        struct memprof_access *accesses, uint32_t *call_paths) {
-  size_t kept = 0;
-  for (size_t i = 0; i < batch->count; i++) {
-    bool is_shown = focus_shows(supply->focus, &accesses[i], call_paths[i]);
-    if (is_shown)
-      input_note_shown(supply->input);
-    else if (i + 1 == batch->count)
-      batch->value = NULL;
-    accesses[kept] = accesses[i];
-    accesses[kept].site = is_shown ? accesses[i].site : supply->hidden;
-    call_paths[kept] = call_paths[i];
-    kept += is_shown || supply->hidden;
-  }
-  batch->count = kept;
-  focus_follow(supply->focus, batch);
-  if (batch->event && batch->event->kind == MEMPROF_UNTRACED &&
-      !focus_shows_untraced(supply->focus, batch->event))
-    batch->event = NULL;
-}
-
 /* Returns false at the end of the input. */
 static bool add_batch(struct parcel *parcel, struct supply *supply) {
   struct memprof_access *accesses = parcel->accesses + parcel->access_count;
@@ -44,8 +23,8 @@ static bool add_batch(struct parcel *parcel, struct supply *supply) {
   struct memprof_batch *kept = &parcel->batches[parcel->batch_count++];
   *kept = *batch;
   supply->accesses += batch->count;
-  if (supply->focus)
-    apply_focus(supply, kept, accesses, call_paths);
+  if (supply->focus && focus_apply(supply->focus, kept, accesses, call_paths, supply->hidden))
+    input_note_shown(supply->input);
   if (supply->stand_ins)
     stand_ins_put(supply->stand_ins, accesses, call_paths, kept->count);
   parcel->access_count += kept->count;

@@ -2,7 +2,6 @@
 #include "report/engine/survey.h"
 
 #include "report/engine/pass.h"
-#include "report/input/selection.h"
 #include "report/util/map.h"
 
 #include <stdlib.h>
@@ -89,7 +88,7 @@ static uint64_t read_trace(struct surveying *s, struct input *input, struct read
   struct supply supply = {.input = input,
                           .has_call_paths =
                               s->counting.take_path_count || request->filter->within.count};
-  if (!selection_needs_merging(request->filter) || input_merge(input))
+  if (!filter_needs_merging(request->filter) || input_merge(input))
     pass_run(supply, reading, &(struct participant){.pass = &filtered, .self = s}, 1);
   uint64_t threads = s->threads.count;
   map_free(&s->threads);

@@ -3,6 +3,7 @@
 #include "report/engine/engine.h"
 #include "report/findings/judges.h"
 #include "report/findings/trial.h"
+#include "report/model/describe.h"
 #include "report/output/result.h"
 
 #include <math.h>

@@ -49,6 +49,20 @@ static bool option_addresses(const char *name, const char *text, void *field) {
          diag_usage("--%s takes START-END or START+SIZE, such as 0x1000+4K, not '%s'", name, text);
 }
 
+static bool option_instructions(const char *name, const char *text, void *field) {
+  struct mp_stretch *stretch = field;
+  char *from = memory_printf("%s", text);
+  const char *count = split(from, "+"), *to = count ? NULL : split(from, "-");
+  bool valid = (count || to) && parse_count(from, &stretch->first) &&
+               parse_count(count ? count : to, &stretch->end) &&
+               !(count && __builtin_add_overflow(stretch->first, stretch->end, &stretch->end));
+  free(from);
+  if (!valid)
+    return diag_usage("--%s takes FROM+COUNT or FROM-TO, such as 1e9+100M, not '%s'", name, text);
+  return stretch->first < stretch->end ||
+         diag_usage("--%s %s holds no instruction; TO is left out", name, text);
+}
+
 static bool option_names(const char *name, const char *text, void *field) {
   (void)name;
   struct filter_names *names = field;
@@ -59,6 +73,9 @@ static bool option_names(const char *name, const char *text, void *field) {
 const struct option_spec filter_options[] = {
     {"thread", "LIST...", "only these threads, such as 0 or 1,4-7", option_threads,
      offsetof(struct filter, threads)},
+    {"instructions", "RANGE",
+     "only FROM+COUNT or FROM-TO (TO left out) of each\nthread's instructions, counted from 0",
+     option_instructions, offsetof(struct filter, instructions)},
     {"phase", "NAME...",
      "only the phase that memprof_mark(NAME) begins;\n'" FILTER_FIRST_PHASE
      "' is what comes before any mark",
@@ -84,9 +101,20 @@ const struct option_spec filter_options[] = {
     {0},
 };
 
+bool filter_ranges_overlap(const struct filter_ranges *ranges, uint64_t first, uint64_t last) {
+  for (size_t i = 0; i < ranges->count; i++)
+    if (first <= ranges->items[i].last && last >= ranges->items[i].first)
+      return true;
+  return false;
+}
+
+bool filter_needs_merging(const struct filter *filter) {
+  return filter->phases.count || filter->no_stack || filter->objects.count;
+}
+
 bool filter_selects(const struct filter *filter) {
   return filter->threads.count || filter->addresses.count || filter->phases.count ||
-         filter->functions.count || filter->no_stack || filter->no_libc;
+         filter->functions.count || filter->no_stack || filter->no_libc || filter->instructions.end;
 }
 
 bool filter_has_focus(const struct filter *filter) {
@@ -95,6 +123,19 @@ bool filter_has_focus(const struct filter *filter) {
 
 bool filter_is_empty(const struct filter *filter) {
   return !filter_selects(filter) && !filter_has_focus(filter);
+}
+
+static bool wants_thread(const void *filter, uint32_t thread) {
+  return filter_ranges_overlap(&((const struct filter *)filter)->threads, thread, thread);
+}
+
+struct mp_narrowing filter_narrowing(const struct filter *filter, enum mp_keeping keeps) {
+  if (keeps == MP_KEEPS_NOTHING && filter_needs_merging(filter))
+    keeps = MP_KEEPS_EVENTS;
+  if (filter->within.count || (keeps == MP_KEEPS_EVENTS && filter->depth > 1))
+    keeps = MP_KEEPS_CALLS;
+  return (struct mp_narrowing){filter->instructions, keeps,
+                               filter->threads.count ? wants_thread : NULL, filter};
 }
 
 void filter_free(struct filter *filter) {

@@ -86,6 +86,11 @@ const struct memprof_gpu_request *input_next_gpu(struct input *input) {
   return request;
 }
 
+void input_narrow(struct input *input, enum mp_keeping keeps) {
+  struct mp_narrowing narrowing = filter_narrowing(input->filter, keeps);
+  mp_trace_narrow(input->trace, &narrowing);
+}
+
 bool input_merge(struct input *input) {
   struct memprof_error error;
   if (!input->failed && !mp_trace_merge(input->trace, &error))

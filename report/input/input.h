@@ -16,6 +16,9 @@ struct input;
 struct input *input_open(const struct request *request, size_t index, bool will_merge);
 
 /* For looking up sites, globals and the trace's info, whose strings end with input_close. */
+/* Applies --instructions, before anything is read. */
+void input_narrow(struct input *input, enum mp_keeping keeps);
+
 const memprof_trace *input_trace(const struct input *input);
 
 /* Begins a pass in merged order, at any time. Needs `will_merge`. */

@@ -12,19 +12,13 @@ struct selection {
   const struct filter *filter;
   const memprof_trace *trace;
   bool in_phase;
+  bool judges_accesses;
   ARRAY(uint8_t) verdicts;     /* by site */
   struct filter_ranges stacks; /* sorted and disjoint */
   struct map reached;          /* by thread: `instruction` of its latest access */
   struct map skipped;          /* by thread: how much of that was in other phases */
   struct memprof_batch batch;
 };
-
-static bool overlaps(const struct filter_ranges *ranges, uint64_t first, uint64_t last) {
-  for (size_t i = 0; i < ranges->count; i++)
-    if (first <= ranges->items[i].last && last >= ranges->items[i].first)
-      return true;
-  return false;
-}
 
 static bool wants_phase(const struct filter *filter, const char *phase) {
   for (size_t i = 0; i < filter->phases.count; i++)
@@ -102,27 +96,39 @@ static void follow_event(struct selection *s, const struct memprof_event *event)
     follow_stacks(&s->stacks, event);
 }
 
-/* Returns the instructions that the batch's thread has run in other phases. */
+/* Returns the instructions that the batch's thread has run in other phases or before the stretch.
+ */
 static uint64_t follow_instructions(struct selection *s, const struct memprof_batch *batch) {
-  if (!s->filter->phases.count || !batch->count)
+  uint64_t first = s->filter->instructions.first;
+  if (s->filter->keeps_instructions || !batch->count)
     return 0;
+  if (!s->filter->phases.count)
+    return first;
   uint64_t *reached = map_at(&s->reached, batch->thread);
   uint64_t *skipped = map_at(&s->skipped, batch->thread);
-  uint64_t now = batch->accesses[batch->count - 1].instruction;
+  uint64_t now = batch->accesses[batch->count - 1].instruction - first;
   if (!s->in_phase)
     *skipped += now - *reached;
   *reached = now;
-  return *skipped;
+  return first + *skipped;
 }
 
 static bool wants_access(struct selection *s, const struct memprof_access *access) {
   const struct filter_ranges *ranges = &s->filter->addresses;
   return wants_site(s, access->site) && !on_a_stack(&s->stacks, access->address) &&
-         (!ranges->count || overlaps(ranges, access->address, access->address + access->size - 1));
+         (!ranges->count ||
+          filter_ranges_overlap(ranges, access->address, access->address + access->size - 1));
 }
 
 static void keep_accesses(struct selection *s, const struct memprof_batch *batch,
                           struct memprof_access *accesses, uint32_t *call_paths, uint64_t skipped) {
+  if (!s->judges_accesses) {
+    for (size_t i = 0; skipped && i < batch->count; i++)
+      accesses[i].instruction -= skipped;
+    s->batch.count = batch->count;
+    s->batch.value = batch->value;
+    return;
+  }
   struct memprof_access *kept = accesses;
   for (size_t i = 0; i < batch->count; i++) {
     if (!wants_access(s, &accesses[i]))
@@ -139,7 +145,8 @@ static void keep_accesses(struct selection *s, const struct memprof_batch *batch
 const struct memprof_batch *selection_apply(struct selection *s, const struct memprof_batch *batch,
                                             struct memprof_access *accesses, uint32_t *call_paths) {
   const struct filter_ranges *threads = &s->filter->threads;
-  bool wanted = s->in_phase && (!threads->count || overlaps(threads, batch->thread, batch->thread));
+  bool wanted = s->in_phase &&
+                (!threads->count || filter_ranges_overlap(threads, batch->thread, batch->thread));
   uint64_t skipped = follow_instructions(s, batch);
   s->batch = (struct memprof_batch){.thread = batch->thread,
                                     .time = batch->time,
@@ -159,14 +166,12 @@ const struct memprof_batch *selection_apply(struct selection *s, const struct me
   return &s->batch;
 }
 
-bool selection_needs_merging(const struct filter *filter) {
-  return filter->phases.count || filter->no_stack || filter->objects.count;
-}
-
 struct selection *selection_new(const struct filter *filter, const memprof_trace *trace) {
   struct selection *s = memory_zeroed(1, sizeof *s);
   s->filter = filter;
   s->trace = trace;
+  s->judges_accesses =
+      filter->addresses.count || filter->functions.count || filter->no_stack || filter->no_libc;
   s->in_phase = wants_phase(filter, FILTER_FIRST_PHASE);
   return s;
 }

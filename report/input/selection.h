@@ -8,9 +8,6 @@
 
 struct selection;
 
-/* Whether the filter depends on events of other threads than the one that makes an access. */
-bool selection_needs_merging(const struct filter *filter);
-
 struct selection *selection_new(const struct filter *filter, const memprof_trace *trace);
 void selection_free(struct selection *selection);
 

@@ -50,12 +50,4 @@ char *objects_identity(const struct objects *objects, uint32_t object);
 /* Its name and, if another has that too, where it is from. For the caller to free. */
 char *objects_label(const struct objects *objects, uint32_t object);
 
-/* Sets `key` to the object's name and, if another has that too, KEY_label to its label. */
-void objects_add_name(const struct objects *objects, uint32_t object, const char *key,
-                      json_object *row);
-
-/* The same, and also sets "kind", "function", "file" and "line". */
-void objects_describe(const struct objects *objects, uint32_t object, const char *name_key,
-                      json_object *row);
-
 #endif

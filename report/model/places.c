@@ -1,7 +1,5 @@
 #include "report/model/places.h"
 
-#include "report/output/result.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -60,12 +58,6 @@ const struct memprof_location *place_of_user(const struct memprof_location *loca
   while (location->inlined_at && place_is_library(location))
     location = location->inlined_at;
   return location;
-}
-
-void place_describe(const struct place *place, json_object *row) {
-  result_add_text(row, "function", place->function);
-  result_add_text(row, "file", place->file);
-  result_add_count(row, "line", place->line);
 }
 
 const char *place_file_name(const char *path) {

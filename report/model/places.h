@@ -6,7 +6,6 @@
 #include "report/util/keys.h"
 #include "report/util/memory.h"
 
-#include <json-c/json_object.h>
 #include <memprof/trace.h>
 
 struct place {
@@ -33,9 +32,6 @@ void places_free(struct places *places);
 
 /* The innermost frame that is not in a system header; if all are, the outermost. */
 const struct memprof_location *place_of_user(const struct memprof_location *location);
-
-/* Sets "function", "file" and "line". */
-void place_describe(const struct place *place, json_object *row);
 
 bool place_is_system_header(const char *file);
 bool place_is_library(const struct memprof_location *location);

@@ -1,5 +1,6 @@
 /* Hits and misses of a cache hierarchy, by source line and by object. */
 #include "report/analysis/cache.h"
+#include "report/model/describe.h"
 
 #include "report/output/ranking.h"
 #include "report/util/diag.h"

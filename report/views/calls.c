@@ -1,5 +1,6 @@
 /* Accesses and misses by call path. */
 #include "report/analysis/calls.h"
+#include "report/model/describe.h"
 
 #include "report/calls/outline.h"
 #include "report/calls/pprof.h"

@@ -1,5 +1,6 @@
 /* Accesses by the data that they touch. */
 #include "report/analysis/objects.h"
+#include "report/model/describe.h"
 
 #include "report/output/ranking.h"
 #include "report/util/text.h"

@@ -1,5 +1,6 @@
 /* Which lines threads share, and which they contend for: on the same bytes, or falsely. */
 #include "report/analysis/sharing.h"
+#include "report/model/describe.h"
 
 #include "report/cache/geometry.h"
 #include "report/output/ranking.h"

@@ -1,5 +1,6 @@
 /* Accesses by source line and by function. */
 #include "report/analysis/sites.h"
+#include "report/model/describe.h"
 
 #include "report/analysis/calls.h"
 #include "report/calls/callgrind.h"

@@ -28,6 +28,11 @@ class Chunk(namedtuple("Chunk", "kind body stated", defaults=[None])):
         return struct.unpack_from(layout, self.body[:self.fixed].ljust(size, b"\0"))
 
 
+def without_outline(chunk):
+    """The body of a chunk of rows, with the fixed part that FIXED states."""
+    return chunk.body[:FIXED[ROWS]] + chunk.rest
+
+
 _zstd, _xxhash = ctypes.CDLL("libzstd.so.1"), ctypes.CDLL("libxxhash.so.0")
 _size = ctypes.c_size_t
 _zstd.ZSTD_compress.restype = _zstd.ZSTD_decompress.restype = _size

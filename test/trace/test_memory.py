@@ -36,7 +36,7 @@ class Memory(Case):
         recorded = chunks.split(self.record(self.compile(self.write("a.c", SCATTER))).trace
                                 .read_bytes())
         modules = [chunk for chunk in recorded if chunk.kind == chunks.MODULE]
-        body, = (chunk.body for chunk in recorded if chunk.kind == chunks.ROWS)
+        body, = (chunks.without_outline(chunk) for chunk in recorded if chunk.kind == chunks.ROWS)
         rows = [(chunks.ROWS, struct.pack("<II", *place) + body[8:] + extra) for place in places]
         (self.folder / "t").write_bytes(forge.trace(*modules, *rows))
 

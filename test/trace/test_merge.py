@@ -33,7 +33,7 @@ class Crowds(Case):
                             "int main(void) { for (int i = 0; i < 4096; i++) bytes[i] = 1; }")
         recorded = chunks.split(self.record(self.compile(source)).trace.read_bytes())
         modules = [chunk for chunk in recorded if chunk.kind == chunks.MODULE]
-        body, = (chunk.body for chunk in recorded if chunk.kind == chunks.ROWS)
+        body, = (chunks.without_outline(chunk) for chunk in recorded if chunk.kind == chunks.ROWS)
         rows = [(chunks.ROWS, struct.pack("<II", thread, 0) + body[8:])
                 for thread in range(THREADS)]
         dumps = []

@@ -1,6 +1,7 @@
 #include "trace/codec/index.h"
 
 #include "trace/base/bytes.h"
+#include "trace/format/term.h"
 
 #include <string.h>
 
@@ -35,6 +36,13 @@ void mp_index_forget(struct mp_index *index) {
   index->column_count = 0;
 }
 
+static bool has_loops(const struct mp_code *code) {
+  uint32_t periods = 0;
+  for (uint32_t i = 0; i < code->node_count; i++)
+    periods |= code->nodes[i].period;
+  return periods;
+}
+
 static struct mp_member *member_for(struct mp_index *index, uint32_t fragment,
                                     struct mp_code *code) {
   uint16_t *slot = find(&index->fragments, fragment);
@@ -44,6 +52,7 @@ static struct mp_member *member_for(struct mp_index *index, uint32_t fragment,
                            .limit = index->sorted,
                            .first = index->sorted,
                            .first_column = index->column_count,
+                           .has_loops = has_loops(code),
                            .code = code};
     index->column_count += code->column_count;
   }
@@ -71,6 +80,7 @@ uint32_t mp_index_add_shape(struct mp_index *index, uint64_t header) {
   uint16_t shape = add(&index->headers, slot, header);
   index->shapes[shape] =
       (struct mp_shape){.member = member_for(index, fragment, code), .words = code->words};
+  index->flat_instructions[shape] = mp_flat_instructions(code, header);
   return shape;
 }
 

@@ -38,6 +38,7 @@ struct mp_member {
   uint32_t count;        /* once the buffer is closed; until then, that of the one before */
   uint32_t shapes;       /* the first of its shapes in this buffer */
   uint32_t first_column; /* the columns of the members before it */
+  bool has_loops;
   struct mp_code *code;
 };
 
@@ -72,6 +73,7 @@ struct mp_index {
   struct mp_keys headers;
   struct mp_keys fragments;
   struct mp_shape shapes[MP_SHAPES_MAX];
+  uint64_t flat_instructions[MP_SHAPES_MAX]; /* by shape: those outside loops */
   struct mp_member members[MP_SHAPES_MAX];
   mp_entry entries[MP_BUFFER_WORDS]; /* in program order */
   uint16_t streaks[MP_BUFFER_WORDS]; /* the entry that begins each; neighbours may be alike */

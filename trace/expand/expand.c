@@ -16,9 +16,19 @@ static bool is_limited(const struct mp_expander *x) {
   return x->window.cuts & MP_CUT_BACK;
 }
 
+static bool is_clipped(const struct mp_expander *x, const struct mp_op *op) {
+  return x->clip.is_set && !mp_clip_holds(&x->clip, x->at.node_start + op->instruction);
+}
+
+/* Under a clip, a block counts where its first instruction does. */
 static void count(struct mp_expander *x, struct mp_batch_store *store, uint64_t instructions,
                   uint64_t blocks) {
+  uint64_t from = x->progress.instruction;
   x->progress.instruction += instructions;
+  if (x->clip.is_set) {
+    instructions = mp_clip_overlap(&x->clip, from, x->progress.instruction);
+    blocks *= mp_clip_overlap(&x->clip, from, from + 1);
+  }
   store->batch.instructions += instructions;
   store->batch.basic_blocks += blocks;
 }
@@ -40,12 +50,25 @@ struct turn {
   uint64_t accesses;
   uint64_t instructions;
   uint64_t blocks;
-  bool pauses; /* it has an event or a value, which ends a batch */
+  bool pauses;     /* it has an event or a value, which ends a batch */
+  bool is_outside; /* the clip */
 };
+
+static bool is_outside(const struct mp_expander *x) {
+  return x->clip.is_set && !mp_clip_holds(&x->clip, x->progress.instruction);
+}
+
+/* How many turns stay on this side of the clip's edges. */
+static uint64_t turns_to_edge(const struct mp_expander *x, struct turn turn) {
+  uint64_t now = x->progress.instruction, edge = turn.is_outside ? x->clip.first : x->clip.end;
+  if (!x->clip.is_set || !turn.instructions || x->progress.is_past)
+    return UINT64_MAX;
+  return now < edge ? (edge - now) / turn.instructions : 0;
+}
 
 static struct turn measure_turn(const struct mp_expander *x) {
   const struct mp_row_progress *at = &x->at;
-  struct turn turn = {0};
+  struct turn turn = {.is_outside = is_outside(x)};
   const struct mp_op *op = at->loop_ops;
   for (const struct mp_node *node = at->loop; node < at->loop + at->loop->period; node++) {
     turn.instructions += node->instructions;
@@ -54,7 +77,7 @@ static struct turn measure_turn(const struct mp_expander *x) {
       bool accesses = mp_op_is_access(op) && mp_op_size(at->code, at->row, op);
       bool ends_batch = !mp_op_is_access(op) || (accesses && op->flags & MP_OP_VALUES);
       turn.accesses += accesses;
-      turn.pauses |= !mp_op_is_passing(op) || (ends_batch && !is_skipping(x));
+      turn.pauses |= !mp_op_is_passing(op) || (ends_batch && !is_skipping(x) && !turn.is_outside);
     }
   }
   return turn;
@@ -96,7 +119,7 @@ static bool run_turns(struct mp_expander *x, struct mp_batch_store *store) {
   struct turn turn = measure_turn(x);
   if (turn.pauses && !x->tally)
     return false;
-  uint64_t room = x->tally ? UINT64_MAX : MP_BATCH_ACCESSES - store->batch.count;
+  uint64_t room = x->tally || turn.is_outside ? UINT64_MAX : MP_BATCH_ACCESSES - store->batch.count;
   if (is_skipping(x))
     room = x->window.skipped;
   else if (is_limited(x))
@@ -106,8 +129,10 @@ static bool run_turns(struct mp_expander *x, struct mp_batch_store *store) {
     turns = mp_min(turns, room / turn.accesses);
   if (is_skipping(x)) {
     x->window.skipped -= turns * turn.accesses;
-  } else if (turns) {
-    if (MP_HAS_AVX2)
+  } else if ((turns = mp_min(turns, turns_to_edge(x, turn)))) {
+    if (turn.is_outside)
+      x->progress.instruction += turns * turn.instructions;
+    else if (MP_HAS_AVX2)
       give_turns_avx2(x, store, turn, turns);
     else
       give_turns(x, store, turn, turns);
@@ -135,7 +160,7 @@ static const char *value_text(struct mp_expander *x, struct mp_batch_store *stor
 static void give_event(struct mp_expander *x, struct mp_batch_store *store,
                        const struct mp_op *op) {
   struct mp_run run = run_of(&x->at, op, 1);
-  if (mp_op_is_passing(op) && is_skipping(x))
+  if (mp_op_is_passing(op) && (is_skipping(x) || is_clipped(x, op)))
     return;
   if (x->tally) {
     mp_tally_run(x->tally, op->kind, run);
@@ -170,7 +195,7 @@ static void give_access(struct mp_expander *x, struct mp_batch_store *store,
     return;
   if (x->tally) {
     mp_tally_run(x->tally, op->kind, run);
-  } else {
+  } else if (!is_clipped(x, op)) {
     struct memprof_access *access = &store->accesses[store->batch.count++];
     *(mp_packed *)access =
         (mp_packed){run.address, run.size, x->at.node_start + op->instruction,
@@ -234,6 +259,16 @@ static bool would_split_copy(const struct mp_row_progress *at, const struct mp_b
          at->op[1].instruction == at->op->instruction;
 }
 
+/* Ends the batch between two nodes, once they lie after the clip. */
+static bool reaches_clips_end(struct mp_expander *x) {
+  if (!x->clip.is_set || x->progress.is_past || x->progress.instruction <= x->clip.end)
+    return false;
+  x->progress.is_past = true;
+  if (!x->clip.events_after)
+    end_row_group(x);
+  return true;
+}
+
 /* Returns whether the row is done, and the batch may go on. */
 static bool run_row(struct mp_expander *x, struct mp_batch_store *store) {
   struct mp_row_progress *at = &x->at;
@@ -248,6 +283,8 @@ static bool run_row(struct mp_expander *x, struct mp_batch_store *store) {
         give_event(x, store, op);
     } else if (at->op) {
       leave_node(at);
+      if (reaches_clips_end(x))
+        return false;
     } else if (at->steps_left) {
       if (at->loop->period && !at->phase && run_turns(x, store))
         return false;
@@ -283,12 +320,33 @@ static bool begin_row(struct mp_expander *x, struct mp_batch_store *store) {
   return true;
 }
 
+/* Takes whole rows that lie outside the clip and have no event, with no look at their nodes. */
+static void pass_rows(struct mp_expander *x, struct mp_batch_store *store) {
+  for (; x->next_row < x->index->row_count; x->next_row++) {
+    mp_entry entry = x->index->entries[x->next_row];
+    uint64_t header = mp_index_header(x->index, entry), from = x->progress.instruction;
+    if (mp_row_fragment(header) <= MP_BUILTIN_PAYLOAD || mp_index_code(x->index, entry)->has_events)
+      return;
+    uint64_t to = from + mp_expander_instructions_at(x, x->next_row);
+    if (!mp_clip_misses(&x->clip, from, to))
+      return;
+    x->progress.instruction = to;
+    if (x->call_tree) {
+      x->at.row = x->index->rows + mp_entry_offset(entry);
+      x->at.bits = header;
+      mp_expander_follow_row(x, store, entry);
+    }
+  }
+}
+
 static void fill(struct mp_expander *x, struct mp_batch_store *store) {
   while (run_row(x, store)) {
     bool plain =
         !x->tally && !x->window.cuts && !x->payload_size && (x->next_row || !x->window.done);
-    if ((plain && mp_expander_run_planned(x, store)) || x->next_row == x->index->row_count ||
-        !begin_row(x, store))
+    if (plain && x->clip.is_set)
+      pass_rows(x, store);
+    if ((plain && !x->clip.is_set && mp_expander_run_planned(x, store)) ||
+        x->next_row == x->index->row_count || !begin_row(x, store))
       return;
   }
 }

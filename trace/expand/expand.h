@@ -4,6 +4,7 @@
 
 #include "trace/calls/follow.h"
 #include "trace/codec/row_group.h"
+#include "trace/expand/clip.h"
 #include "trace/expand/plan.h"
 #include "trace/stats/stats.h"
 #include "trace/text/value.h"
@@ -35,6 +36,7 @@ struct mp_progress {
   uint64_t instruction; /* counted so far */
   uint64_t tick;        /* never goes back */
   struct mp_call_stack calls;
+  bool is_past; /* a clip has had all that it holds */
 };
 
 /* How far the row at hand has been expanded. A node that is in no loop is a loop of its own. */
@@ -62,6 +64,7 @@ struct mp_expander {
   uint32_t call_path;           /* of the row at hand */
   struct mp_progress progress;
   struct mp_window window; /* what is left of it */
+  struct mp_clip clip;     /* needs to be set only for a row group that it does not cover */
   uint32_t next_row;
   struct mp_row_progress at;
   /* Time passes in step with instructions, from one stamp up to the next. */
@@ -85,6 +88,9 @@ void mp_expander_fill(struct mp_expander *expander, struct mp_batch_store *store
 /* A part of that: adds rows while they have a plan and fit the batch. Returns true if the next is
  * left for another batch, which it will fit. */
 bool mp_expander_run_planned(struct mp_expander *expander, struct mp_batch_store *store);
+
+/* Those of a row that is not a stamp, if none of it is done. */
+uint64_t mp_expander_instructions_at(const struct mp_expander *expander, uint32_t row);
 
 /* Works out the moves of the shapes that are new in the index, once they have their plans. */
 void mp_moves_update(struct mp_moves *moves, const struct mp_index *index,

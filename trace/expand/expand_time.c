@@ -10,7 +10,7 @@ static uint64_t tick_at(const struct mp_expander *x, uint32_t row) {
   return x->index->rows[mp_entry_offset(x->index->entries[row]) + 1];
 }
 
-static uint64_t instructions_at(const struct mp_expander *x, uint32_t row) {
+uint64_t mp_expander_instructions_at(const struct mp_expander *x, uint32_t row) {
   mp_entry entry = x->index->entries[row];
   const struct mp_plan *plan = &x->plans->plans[mp_entry_shape(entry)];
   const uint64_t *words = mp_plan_row(x->index->rows, entry);
@@ -40,7 +40,7 @@ static void look_ahead(struct mp_expander *x) {
     if (digest->step_count != UINT32_MAX)
       instructions += (uint32_t)digest->counts;
     else if (fragment_at(x, row) > MP_BUILTIN_CLOSE)
-      instructions += instructions_at(x, row);
+      instructions += mp_expander_instructions_at(x, row);
     else
       break;
   }

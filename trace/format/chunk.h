@@ -53,12 +53,26 @@ struct mp_module_chunk {
 /* The number that all threads share while they have run no instrumented code. It is not counted. */
 #define MP_STRAY_THREAD UINT32_MAX
 
+enum mp_outline_flag {
+  MP_OUTLINE_KNOWN = 1, /* otherwise the rest means nothing */
+  MP_OUTLINE_EVENTS = 2 /* some rows may have one that is not passing */
+};
+
+/* What a reader must know of some rows to pass over them. */
+struct mp_outline {
+  uint64_t instructions;
+  uint64_t latest_stamp;
+  uint32_t flags;
+  uint32_t checksum; /* in a chunk: of all the body before it, so that the rest need not be read */
+};
+
 /* Then row groups (row_group.h), compressed together. */
 struct mp_rows_chunk {
   uint32_t thread;
   uint32_t sequence; /* counts the thread's chunks from 0 */
   uint64_t ticks;    /* since the start, when the chunk was written */
   uint64_t nanoseconds;
+  struct mp_outline outline;
 };
 
 struct mp_end_chunk {
@@ -79,6 +93,10 @@ struct mp_gpu_requests_chunk {
 };
 
 uint32_t mp_checksum(const void *bytes, size_t size);
+
+static inline uint32_t mp_outline_checksum(const struct mp_rows_chunk *rows) {
+  return mp_checksum(rows, offsetof(struct mp_rows_chunk, outline.checksum));
+}
 
 /* That of the structure above, or 0 for a kind that is not known. */
 uint16_t mp_fixed_size(uint32_t kind);

@@ -24,3 +24,11 @@ struct mp_row_counts mp_row_count(const struct mp_code *code, const uint64_t *ro
   }
   return counts;
 }
+
+uint64_t mp_flat_instructions(const struct mp_code *code, uint64_t bits) {
+  uint64_t instructions = 0;
+  for (const struct mp_node *node = code->nodes; node < code->nodes + code->node_count;
+       node += mp_node_period(node))
+    instructions += !node->period && bits >> node->bit & 1 ? node->instructions : 0;
+  return instructions;
+}

@@ -72,6 +72,9 @@ struct mp_row_counts {
   uint64_t instructions;
 };
 
+/* The instructions of the nodes outside loops whose bits are in `bits`. */
+uint64_t mp_flat_instructions(const struct mp_code *code, uint64_t bits);
+
 /* Counts the nodes of a row whose bits are in `bits`. */
 struct mp_row_counts mp_row_count(const struct mp_code *code, const uint64_t *row, uint64_t bits);
 

@@ -33,6 +33,7 @@ void mp_encoder_begin_chunk(struct mp_encoder *encoder) {
   static _Atomic uint64_t chunks;
   encoder->chunk = atomic_fetch_add(&chunks, 1) + 1;
   encoder->chunk_words = encoder->shapes_visited = encoder->staged = 0;
+  encoder->outline = MP_EMPTY_OUTLINE;
   mp_history_forget(&encoder->history, &encoder->index);
 }
 
@@ -42,15 +43,19 @@ void mp_encoder_drain(struct mp_encoder *encoder, const struct mp_window *window
   struct mp_tally *tally = parts & MP_DRAIN_STATISTICS ? encoder->tally : NULL;
   bool stages = parts & MP_DRAIN_TRACE && encoder->compressor, whole = mp_window_is_whole(window);
   uint8_t *out = staging + encoder->staged;
-  if (stages)
+  if (stages) {
     out = mp_encode_paths(&encoder->history, index, window, out);
+    mp_outline_add_paths(&encoder->outline, index, window);
+  }
   for (uint32_t member = 1; member <= index->fragments.count; member++) {
     if (!index->members[member].count)
       continue;
     mp_columns_open(&encoder->columns, index, member);
     mp_columns_gather(&encoder->columns);
-    if (stages)
+    if (stages) {
       out = mp_encode_operands(&encoder->history, &encoder->columns, out);
+      mp_outline_add_columns(&encoder->outline, &encoder->columns, window);
+    }
     if (tally && whole)
       mp_tally_columns(tally, &encoder->columns);
   }

@@ -3,6 +3,7 @@
 #ifndef MP_TRACE_RECORD_ENCODER_H
 #define MP_TRACE_RECORD_ENCODER_H
 
+#include "trace/codec/outline.h"
 #include "trace/expand/expand.h"
 #include "trace/record/recording.h"
 
@@ -21,6 +22,7 @@ struct mp_encoder {
   uint64_t chunk_words;
   uint64_t shapes_visited; /* by all takes for the chunk */
   uint64_t staged;
+  struct mp_outline outline; /* of what is staged */
   struct mp_history history;
   struct mp_index index;
   struct mp_batch_store store;

@@ -17,10 +17,11 @@ struct mp_result {
   bool is_whole;   /* false if a row made no sense; the rest is then unset */
   bool is_counted; /* by the owner, or in the log */
   bool has_log;
-  uint64_t chunk;    /* as in struct mp_encoder */
-  uint64_t offset;   /* of the row group in that chunk */
-  uint64_t size;     /* of the row group */
-  size_t compressed; /* the size of the chunk's frame if it ends here, or 0 */
+  uint64_t chunk;            /* as in struct mp_encoder */
+  uint64_t offset;           /* of the row group in that chunk */
+  uint64_t size;             /* of the row group */
+  size_t compressed;         /* the size of the chunk's frame if it ends here, or 0 */
+  struct mp_outline outline; /* of that chunk, up to here */
   struct mp_tally_log log;
   uint8_t row_group[MP_ROW_GROUPS_BYTES_MAX];
   struct mp_compressed body;

@@ -4,6 +4,7 @@
 #ifndef MP_TRACE_RECORD_RECORDER_H
 #define MP_TRACE_RECORD_RECORDER_H
 
+#include "trace/format/chunk.h"
 #include "trace/record/recording.h"
 
 /* Others than trace/record/ read `rows` and `queue`, and clear `is_spoilt`. */
@@ -19,6 +20,7 @@ struct mp_recorder {
   struct mp_slot *slot;
   struct mp_slot_state state; /* ahead of the slot's until it is committed */
   uint64_t chunk;             /* that is being staged, as in struct mp_encoder; 0 for none */
+  struct mp_outline outline;  /* of what this recorder has staged; a side file does not keep it */
   struct mp_encoder *encoder; /* the last that it borrowed, */
   uint64_t encoders_chunk;    /* and the chunk that this had then */
 };

@@ -12,7 +12,8 @@ static void write_staged(struct mp_recorder *recorder, struct mp_compressed *bod
   const struct mp_recording *recording = recorder->recording;
   struct mp_moment now = recording->now();
   body->fixed = (struct mp_rows_chunk){(uint32_t)state->thread, (uint32_t)state->sequence,
-                                       now.ticks, now.nanoseconds};
+                                       now.ticks, now.nanoseconds, recorder->outline};
+  body->fixed.outline.checksum = mp_outline_checksum(&body->fixed);
   if (size && mp_write_chunk(recording->sink, MP_CHUNK_ROWS, body, sizeof body->fixed + size)) {
     state->sequence++;
   } else {
@@ -51,6 +52,7 @@ void mp_staging_drain(struct mp_recorder *recorder, struct mp_encoder *encoder,
   }
   mp_encoder_drain(encoder, window, parts, recorder->slot->staging);
   recorder->state.staged = encoder->staged;
+  recorder->outline = encoder->outline;
 }
 
 /* Returns false if the row group does not follow on from what is staged. */
@@ -67,6 +69,7 @@ static bool stage(struct mp_recorder *recorder, struct mp_encoder *encoder,
     return false;
   memcpy(recorder->slot->staging + state->staged, result->row_group, result->size);
   state->staged += result->size;
+  recorder->outline = result->outline;
   return true;
 }
 

@@ -23,6 +23,7 @@ static void drain(struct worker worker, struct mp_result *result) {
                    encoder->staging);
   result->is_counted = !result->has_log || mp_tally_close_log(encoder->tally, &result->log);
   result->size = encoder->staged - result->offset;
+  result->outline = encoder->outline;
   memcpy(result->row_group, encoder->staging + result->offset, result->size);
 }
 

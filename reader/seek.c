@@ -1,0 +1,36 @@
+#include "reader/seek.h"
+
+struct mp_clip mp_clip_for(const struct mp_narrowing *narrowing, uint32_t thread, bool is_merged) {
+  if (!narrowing->stretch.end)
+    return (struct mp_clip){0};
+  bool is_wanted = thread != MP_STRAY_THREAD &&
+                   (!narrowing->wants || narrowing->wants(narrowing->context, thread));
+  return (struct mp_clip){.first = is_wanted ? narrowing->stretch.first : UINT64_MAX,
+                          .end = is_wanted ? narrowing->stretch.end : UINT64_MAX,
+                          .is_set = true,
+                          .events_before = narrowing->keeps >= MP_KEEPS_EVENTS,
+                          .events_after = narrowing->keeps >= MP_KEEPS_EVENTS && is_merged,
+                          .calls_before = narrowing->keeps == MP_KEEPS_CALLS};
+}
+
+static bool is_needed(const struct mp_clip *clip, const struct mp_outline *rows, uint64_t from) {
+  bool is_known = rows->flags & MP_OUTLINE_KNOWN;
+  bool may_have_events = !is_known || rows->flags & MP_OUTLINE_EVENTS;
+  if (from > clip->end)
+    return clip->events_after && (may_have_events || clip->calls_before);
+  if (clip->calls_before || (clip->events_before && may_have_events))
+    return true;
+  return clip->first < clip->end &&
+         (!is_known || !mp_clip_misses(clip, from, from + rows->instructions));
+}
+
+bool mp_pass_over(const struct mp_clip *clip, const struct mp_outline *rows,
+                  struct mp_progress *progress) {
+  if (!clip->is_set || is_needed(clip, rows, progress->instruction))
+    return false;
+  progress->is_past |= progress->instruction > clip->end;
+  progress->instruction += rows->instructions;
+  progress->tick = mp_max(progress->tick, rows->latest_stamp);
+  mp_call_stack_forget(&progress->calls);
+  return true;
+}
