@@ -49,9 +49,10 @@ bool mp_stream_is_sound(const struct mp_stream *stream, struct memprof_error *er
   return !stream->decoder.in.bad || mp_fail_chunk(error, stream->offset, "its rows make no sense");
 }
 
-/* Decodes a row group as mp_decoder_next does, and sums it up. */
-static bool decode_outlined(struct mp_decoder *decoder, struct mp_columns *columns,
-                            struct mp_outline *outline) {
+bool mp_stream_decode_outlined(struct mp_stream *stream, struct mp_scratch *scratch,
+                               struct mp_outline *outline) {
+  struct mp_decoder *decoder = &stream->decoder;
+  struct mp_columns *columns = &scratch->decoding.columns;
   if (!mp_decoder_next_paths(decoder))
     return false;
   mp_outline_add_paths(outline, &decoder->index, &decoder->window);
@@ -72,7 +73,7 @@ static bool decode_clipped(struct mp_stream *stream, struct mp_scratch *scratch)
     outline = MP_EMPTY_OUTLINE;
     stream->has_end &= !x->progress.is_past || clip.events_after;
     if ((x->progress.is_past && !clip.events_after) ||
-        !decode_outlined(&stream->decoder, &scratch->decoding.columns, &outline))
+        !mp_stream_decode_outlined(stream, scratch, &outline))
       return false;
   } while (mp_pass_over(&clip, &outline, &x->progress));
   uint64_t from = x->progress.instruction;

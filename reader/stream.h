@@ -41,6 +41,10 @@ bool mp_stream_load(struct mp_stream *stream, struct mp_scratch *scratch,
 bool mp_stream_ready(struct mp_stream *stream, struct mp_scratch *scratch,
                      struct memprof_error *error);
 
+/* In place of that: decodes a row group as mp_decoder_next does, and adds it to an outline. */
+bool mp_stream_decode_outlined(struct mp_stream *stream, struct mp_scratch *scratch,
+                               struct mp_outline *outline);
+
 #define MP_MISCOUNTED "its rows do not have the instructions that it states"
 
 /* Whether all that has been decoded of the chunk made sense. */

@@ -41,6 +41,10 @@ memprof_trace *mp_trace_open(const char *path, bool will_merge, struct memprof_e
   return NULL;
 }
 
+struct mp_walk *mp_trace_walk(memprof_trace *trace) {
+  return &trace->walk;
+}
+
 int mp_trace_descriptor(const memprof_trace *trace) {
   return fileno(trace->walk.source.file);
 }

@@ -62,6 +62,8 @@ struct mp_walk {
   struct mp_known_thread strays;
 };
 
+struct mp_walk *mp_trace_walk(memprof_trace *trace);
+
 /* The walk must be closed even if this fails. */
 bool mp_walk_open(struct mp_walk *walk, const char *path, bool seekable,
                   struct memprof_error *error);

@@ -68,7 +68,7 @@ static struct grammar new_grammar(const struct view *view, struct command *comma
   struct grammar grammar = {0};
   bind_options(&grammar, view->options, command->settings);
   bind_options(&grammar, view->unfiltered ? NULL : filter_options, &command->filter);
-  bind_options(&grammar, view->print ? command_json_options : NULL, command);
+  bind_options(&grammar, view->print || view->compose ? command_json_options : NULL, command);
   bind_options(&grammar, command_options, command);
   ARRAY_EXTEND(&grammar.options, grammar.options.count + 1);
   optind = 0;

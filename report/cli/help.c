@@ -28,7 +28,7 @@ static void print_options(FILE *out, const struct option_spec *specs) {
 static void print_grammar(FILE *out, const struct view *view) {
   fputs("\nOptions:\n", out);
   print_options(out, view->options);
-  if (view->print)
+  if (view->print || view->compose)
     print_options(out, command_json_options);
   print_options(out, command_options);
   if (view->unfiltered)

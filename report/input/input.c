@@ -114,6 +114,11 @@ uint32_t input_add_site(struct input *input, uint32_t site,
   return added;
 }
 
+memprof_trace *input_lend(struct input *input) {
+  input->ended = true;
+  return input->trace;
+}
+
 void input_note_shown(struct input *input) {
   input->selected = true;
 }

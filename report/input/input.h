@@ -25,8 +25,8 @@ const memprof_trace *input_trace(const struct input *input);
 bool input_merge(struct input *input);
 
 /* Returns NULL at the end and on failure. The rooms are as for mp_trace_next_into. Filters take out
- * accesses and untraced operations; every other event comes through, from all threads and phases.
- */
+ * accesses, untraced operations and prefetches; every other event comes through, from all threads
+ * and phases. */
 const struct memprof_batch *
 input_next(struct input *input, struct memprof_access room[MP_BATCH_ROOM], uint32_t *call_paths);
 
@@ -41,6 +41,9 @@ uint32_t input_add_site(struct input *input, uint32_t site,
 /* Instead, for an input that has just been opened and has no filters. */
 const struct memprof_gpu_request *input_next_gpu(struct input *input);
 void input_count(struct input *input, const struct mp_counting *counting);
+
+/* For reader/api/steps.h, which finds the trace's end. Its caller reports failure. */
+memprof_trace *input_lend(struct input *input);
 
 /* A failure is said once, and the input stays failed. */
 void input_fail(struct input *input, const struct memprof_error *error);

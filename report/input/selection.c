@@ -159,7 +159,8 @@ const struct memprof_batch *selection_apply(struct selection *s, const struct me
     keep_accesses(s, batch, accesses, call_paths, skipped);
   }
   const struct memprof_event *event = batch->event;
-  if (event && (event->kind != MEMPROF_UNTRACED || (wanted && wants_site(s, event->site)))) {
+  bool is_passing = event && (event->kind == MEMPROF_UNTRACED || event->kind == MEMPROF_PREFETCH);
+  if (event && (!is_passing || (wanted && wants_site(s, event->site)))) {
     s->batch.event = event;
     follow_event(s, event);
   }
