@@ -4,5 +4,6 @@ add_library(memprof-reader OBJECT
   seek.c source.c statistics.c stream.c stream_pool.c trace.c walk.c
   runs/emit.c runs/finder.c runs/strands.c
   spill/packed_batch.c spill/snapshot.c spill/spool.c spill/transfer.c
+  steps/blocks.c steps/execute.c steps/flow.c steps/stepper.c steps/steps.c
   types/members.c types/types.c)
 target_link_libraries(memprof-reader PUBLIC memprof-trace-core Threads::Threads)

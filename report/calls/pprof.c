@@ -1,6 +1,7 @@
 /* The profile is written a field at a time, as the fields of a message may come in any order. */
 #include "report/calls/pprof.h"
 
+#include "report/util/protobuf.h"
 #include "report/util/text.h"
 #include "report/util/varint.h"
 
@@ -25,7 +26,7 @@ enum { LOCATION_ID = 1, LOCATION_MAPPING, LOCATION_LINE = 4 };
 enum { LINE_FUNCTION = 1, LINE_NUMBER };
 enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_SYSTEM_NAME, FUNCTION_FILE };
 
-enum { WIRE_LENGTH = 2, ONLY_MAPPING = 1, GZIP_WINDOW = 16 + MAX_WBITS, BLOCK = 1 << 16 };
+enum { ONLY_MAPPING = 1, GZIP_WINDOW = 16 + MAX_WBITS, BLOCK = 1 << 16 };
 
 typedef byte_array message;
 
@@ -40,16 +41,20 @@ struct profile {
   uint32_t *function_of; /* by place */
 };
 
+static void append(message *to, const void *bytes, size_t size) {
+  size_t start = to->count;
+  memcpy(ARRAY_EXTEND(to, start + size) + start, bytes, size);
+}
+
 static void put_number(message *to, unsigned field, uint64_t value) {
-  varint_put(to, field << 3);
-  varint_put(to, value);
+  char bytes[PROTOBUF_FIELD_MAX];
+  append(to, bytes, (size_t)(protobuf_put_number(bytes, field, value) - bytes));
 }
 
 static void put_bytes(message *to, unsigned field, const void *bytes, size_t size) {
-  varint_put(to, field << 3 | WIRE_LENGTH);
-  varint_put(to, size);
-  size_t start = to->count;
-  memcpy(ARRAY_EXTEND(to, start + size) + start, bytes, size);
+  char head[PROTOBUF_FIELD_MAX];
+  append(to, head, (size_t)(protobuf_put_length(head, field, size) - head));
+  append(to, bytes, size);
 }
 
 /* Leaves `from` empty. */

@@ -2,20 +2,24 @@
 #include "report/dump/gpu.h"
 #include "report/dump/writer.h"
 #include "report/engine/engine.h"
+#include "report/input/stepping.h"
 #include "report/util/diag.h"
 #include "report/views/view.h"
 
 struct settings {
   struct writer_settings writer;
   bool gpu;
+  bool packs_pages;
 };
 
 static const struct settings defaults = {.writer = {.format = &text_format, .last = UINT64_MAX}};
 
 static const struct format *const formats[] = {
-    &text_format,          &csv_format,      &rw_format,     &tid_addr_format,  &values_format,
-    &pinatrace_format,     &lackey_format,   &dinero_format, &ramulator_format, &ramulator2_format,
-    &ramulator_cpu_format, &dramsim3_format,
+    &text_format,       &csv_format,           &rw_format,
+    &tid_addr_format,   &values_format,        &pinatrace_format,
+    &lackey_format,     &dinero_format,        &ramulator_format,
+    &ramulator2_format, &ramulator_cpu_format, &dramsim3_format,
+    &champsim_format,   &gem5_format,
 };
 
 enum { FORMAT_COUNT = sizeof formats / sizeof(const struct format *) };
@@ -44,7 +48,13 @@ static bool validate(const struct request *request) {
         "--after-cache gives whole lines, which have no values; choose another format");
   if (levels->count && format->max_size && levels->items[levels->count - 1].line > format->max_size)
     return diag_usage("lines of that size do not fit the %s format", format->name);
-  return true;
+  if (settings->packs_pages && format != &gem5_format)
+    return diag_usage("--pack-pages is only for the gem5 format");
+  if (format->write_all && (levels->count || settings->writer.last != UINT64_MAX))
+    return diag_usage("the %s format takes neither --last nor --after-cache; --instructions "
+                      "chooses a stretch",
+                      format->name);
+  return !format->accepts || format->accepts(request);
 }
 
 static bool write_kernels(struct dump *dump, const struct request *request, size_t index) {
@@ -77,22 +87,36 @@ static bool write_traces(struct dump *dump, const struct request *request) {
   return written;
 }
 
-static bool write_dump(const struct request *request, FILE *out) {
-  const struct format *format = ((const struct settings *)request->settings)->writer.format;
-  if (request->sources->count > 1 && !format->tells_traces_apart)
+static struct dump_shared shared_for(const struct request *request) {
+  const struct settings *settings = request->settings;
+  return (struct dump_shared){.keeps_prefetches = !stepping_foreign_filter(request->filter) &&
+                                                  settings->writer.last == UINT64_MAX &&
+                                                  !settings->writer.levels.count,
+                              .packs_pages = settings->packs_pages};
+}
+
+static bool write_accesses(const struct request *request, const struct format *format, FILE *out) {
+  struct dump_shared shared = shared_for(request);
+  if (request->sources->count > 1 && !format->tells_traces_apart && !shared.packs_pages)
     diag_warn("the traces follow one another, and %s cannot tell their address spaces apart",
               format->name);
-  setvbuf(out, NULL, _IONBF, 0); /* the buffer below is the only one needed */
   struct buffer buffer;
   buffer_init(&buffer, out);
-  struct dump dump = {.buffer = &buffer};
+  struct dump dump = {.buffer = &buffer, .shared = &shared};
   bool written = write_traces(&dump, request);
   if (written && format->footer)
     buffer.cursor = buffer_append(&buffer, buffer.cursor, format->footer);
   buffer_flush(&buffer, buffer.cursor);
   dump_forget_trace(&dump);
   buffer_free(&buffer);
+  map_free(&shared.pages);
   return written;
+}
+
+static bool write_dump(const struct request *request, FILE *out) {
+  const struct format *format = ((const struct settings *)request->settings)->writer.format;
+  setvbuf(out, NULL, _IONBF, 0); /* every format has a buffer of its own */
+  return format->write_all ? format->write_all(request, out) : write_accesses(request, format, out);
 }
 
 static const struct option_spec options[] = {
@@ -105,6 +129,10 @@ static const struct option_spec options[] = {
      "it\n"
      "from L1 outwards",
      geometry_level_option, offsetof(struct settings, writer.levels)},
+    {"pack-pages", NULL,
+     "for gem5: number the 4 KiB pages from 0 as they are\nfirst touched, so that they fit a small "
+     "memory",
+     option_flag, offsetof(struct settings, packs_pages)},
     {"gpu", NULL, "the accesses of CUDA kernels, not the host's", option_flag,
      offsetof(struct settings, gpu)},
     {0},
@@ -126,7 +154,10 @@ const struct view dump_view = {
             "  ramulator      Ramulator 1, DRAM mode\n"
             "  ramulator2     Ramulator 2, LoadStoreTrace\n"
             "  ramulator-cpu  Ramulator 1, CPU mode, and Ramulator 2, SimpleO3\n"
-            "  dramsim3       DRAMsim3\n",
+            "  dramsim3       DRAMsim3\n"
+            "  champsim       ChampSim: the instructions of one thread\n"
+            "                 (MEMPROF_INSTRUCTIONS=1)\n"
+            "  gem5           gem5's TrafficGen: packets in protobuf\n",
     .options = options,
     .defaults = &defaults,
     .settings_size = sizeof defaults,

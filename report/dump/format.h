@@ -3,14 +3,23 @@
 #define MP_REPORT_DUMP_FORMAT_H
 
 #include "report/dump/buffer.h"
+#include "report/input/request.h"
 #include "report/util/map.h"
 #include "report/util/memory.h"
 
 #include <memprof/trace.h>
 
+/* What lasts from one trace to the next, for a format that keeps a clock. */
+struct dump_shared {
+  bool keeps_prefetches; /* they are no accesses, so whatever chooses accesses leaves them out */
+  bool packs_pages;
+  struct map pages;
+};
+
 /* What a format may know and keep while it writes one trace. */
 struct dump {
   struct buffer *buffer;
+  struct dump_shared *shared;
   const memprof_trace *trace;
   size_t index; /* of the trace, among several */
   bool several;
@@ -32,6 +41,10 @@ struct format {
   bool tells_traces_apart;
   bool keeps_clock;  /* so a line depends on those before it */
   uint64_t max_size; /* that a record can give, or 0 */
+  /* Instead of all those, for a format that reads the traces in a way of its own, and so has
+   * neither --last nor --after-cache. The first is optional, and may refuse the filters. */
+  bool (*accepts)(const struct request *request);
+  bool (*write_all)(const struct request *request, FILE *out);
 };
 
 /* Frees what it keeps of a trace. */
@@ -47,5 +60,8 @@ void dump_csv_name(FILE *out, const char *name, bool quoted);
 /* In plain.c: the formats of other tracers and of simulators. */
 extern const struct format rw_format, tid_addr_format, pinatrace_format, lackey_format,
     dinero_format, ramulator_format, ramulator2_format, ramulator_cpu_format, dramsim3_format;
+
+/* Each in a file of its name. */
+extern const struct format champsim_format, gem5_format;
 
 #endif

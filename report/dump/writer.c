@@ -33,7 +33,7 @@ void dump_forget_trace(struct dump *dump) {
     free(dump->site_texts.items[i]);
   free((void *)dump->site_texts.items);
   map_free(&dump->reached);
-  *dump = (struct dump){.buffer = dump->buffer, .clock = dump->clock};
+  *dump = (struct dump){.buffer = dump->buffer, .shared = dump->shared, .clock = dump->clock};
 }
 
 static void *create(const void *settings) {

@@ -2,6 +2,8 @@
  * memprof/trace.h promises. It works in the current folder. */
 #include "fuzz.h"
 
+#include "reader/api/reading.h"
+#include "reader/api/steps.h"
 #include "reader/call_paths.h"
 #include "test/trace/check.h"
 #include "trace/format/live.h"
@@ -202,6 +204,45 @@ static void read_gpu_requests(void) {
   memprof_trace_close(trace);
 }
 
+static bool check_interval(void *instructions, struct mp_interval *interval) {
+  for (size_t i = 0; i < interval->count; i++)
+    *(uint64_t *)instructions += interval->blocks[i].instructions;
+  return true;
+}
+
+static bool check_execution(void *instructions, const struct mp_execution *execution) {
+  const struct memprof_access *a = execution->accesses;
+  uint64_t *count = instructions;
+  for (size_t i = 0; i < execution->count; i++, ++*count) {
+    const struct mp_executed *executed = &execution->instructions[i];
+    for (size_t k = 0; k < MP_PRODUCERS; k++)
+      CHECK(executed->producers[k] <= mp_min(*count, MP_PRODUCER_HORIZON));
+    for (uint32_t k = 0; k < executed->access_count; k++, a++)
+      CHECK(a->size && a->address + a->size > a->address);
+  }
+  return true;
+}
+
+/* Blocks and instructions are two ways to count the same stretches. */
+static void read_steps(void) {
+  static const struct mp_stretch stretches[] = {{0, 20}, {33, 50}, {70, WORK_MAX}};
+  struct memprof_error error;
+  memprof_trace *trace = mp_trace_open(TRACE, true, &error);
+  struct mp_steps *steps = trace ? mp_steps_new(trace, &error) : NULL;
+  size_t count = 0;
+  const uint32_t *threads = steps ? mp_steps_threads(steps, &count) : NULL;
+  for (size_t i = 0; i < count && !error.status; i++) {
+    struct mp_thread_part part = {threads[i], sizeof stretches / sizeof *stretches, stretches};
+    uint64_t counted = 0, executed = 0;
+    if (mp_steps_count_blocks(steps, &part, 1000, check_interval, &counted, &error) &&
+        mp_steps_execute(steps, &part, check_execution, &executed, &error))
+      CHECK(counted == executed);
+  }
+  checked_status(&error);
+  mp_steps_free(steps);
+  memprof_trace_close(trace);
+}
+
 /* Only the order of the file is strict about a module that comes after its rows. */
 static void check_agreement(struct outcome by_thread, struct outcome other) {
   if (!by_thread.status && other.status != MEMPROF_NO_MEMORY && other.work <= WORK_MAX)
@@ -218,6 +259,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     check_agreement(by_thread, read_batches(MEMPROF_MERGED));
     check_agreement(by_thread, summarise());
     check_agreement(by_thread, count_rows());
+    read_steps();
   }
   return 0;
 }

@@ -11,6 +11,7 @@ import struct
 import unittest
 
 from exact.generator import generate
+from simulators.records import LISTED
 from support import BUILD, ROOT, Case
 from trace import chunks, forge, growth, sample
 
@@ -28,10 +29,10 @@ def with_side_file(trace, side):
 
 @unittest.skipUnless(FUZZER.exists(), "needs -DMEMPROF_TEST_SANITIZERS=ON")
 class Fuzz(Case):
-    def recorded(self, source, mode, *arguments, **settings):
+    def recorded(self, source, mode, *arguments, env=None, **settings):
         trace, side = self.folder / "t", self.folder / "t.live"
-        self.execute(self.compile(ROOT / "test" / source, mode=mode), *arguments, status=None,
-                     MEMPROF_OUT=trace, **settings)
+        self.execute(self.compile(ROOT / "test" / source, mode=mode, env=env), *arguments,
+                     status=None, MEMPROF_OUT=trace, **settings)
         return with_side_file(trace.read_bytes(), side.read_bytes() if side.exists() else b"")
 
     def first_inputs(self):
@@ -51,6 +52,10 @@ class Fuzz(Case):
         yield self.recorded("paths/deep_throw.cpp", "fast")
         yield self.recorded("fields/programs/members.c", "fast")
         yield self.recorded("exact/programs/lanes.ll", "fast")
+        for source in "branches.ll", "operands.ll", "throws.cpp":
+            yield self.recorded(f"simulators/{source}", "fast", env=LISTED)
+        yield self.recorded("simulators/phases.c", "fast", 9, env=LISTED, MEMPROF_SKIP=7,
+                            MEMPROF_LIMIT=50)
         yield self.recorded(self.write("random.c", generate(3)), "fast", MEMPROF_LIMIT=1500,
                             MEMPROF_LIMIT_EXIT=1)
 

@@ -77,6 +77,15 @@ class Driver(ProjectCase):
         self.cc("@outer.rsp", *SOURCES)
         self.assertTrue(self.prints_values("./a b"))
 
+    def test_ways_to_list_instructions(self):
+        for words, variable, listed in [(["--memprof-instructions"], "0", True), ([], " On", True),
+                                        (["--memprof-instructions=0"], "1", False),
+                                        ([], None, False)]:
+            with self.subTest(words=words, variable=variable):
+                self.cc(*words, *SOURCES, env={"MEMPROF_INSTRUCTIONS": variable})
+                self.report("dump", "--format=champsim", self.record("./a.out").trace,
+                            status=0 if listed else 1)
+
     def test_a_response_file_too_long_for_a_command_line(self):
         self.write("long.rsp", f"-DPADDING={'x' * 200000} main.c fill.cpp")
         self.cc("-O2", "@long.rsp")
@@ -118,6 +127,7 @@ class Driver(ProjectCase):
                            ("--memprof-mode=fast values", "fast, ordered and values"),
                            ("--memprof-mood=fast", "--memprof-mode=MODE"),
                            ("--memprof-mode", "no value"),
+                           ("--memprof-instructions=2", "take 1 or 0"),
                            ("--memprof-exclude=absent", "'absent': No such file")]:
             with self.subTest(word=word):
                 (line,) = self.cc("main.c", word, status=2).stderr.splitlines()
@@ -153,6 +163,10 @@ class Ccache(ProjectCase):
         self.assertIn("I am loading", self.build(MEMPROF_MODE="values")[1])
         self.assertEqual(self.build(), (True, ""))
         self.assertIn("I am loading", self.build("--memprof-mode=values")[1])
+
+    def test_nor_a_listing(self):
+        self.assertEqual([self.build(MEMPROF_INSTRUCTIONS=value)[0] for value in ("", "1", "0")],
+                         [False, False, True])
 
     def test_nor_in_depend_mode(self):
         self.assertEqual(self.build(CCACHE_DEPEND=1)[1], "")

@@ -20,11 +20,15 @@ FIELDS = {
     "locations": FIRST_FIELDS["locations"] + " flags unit",
     "globals": FIRST_FIELDS["globals"] + " unit variable position",
     "ops": FIRST_FIELDS["ops"] + " position loop outer_loop",
-    "nodes": FIRST_FIELDS["nodes"] + " caller moves landing",
+    "nodes": FIRST_FIELDS["nodes"] + " caller moves landing listed",
     "callers": "location function pad",
     "types": "name file line size flags member_count",
     "members": "name offset size bit_offset bit_size flags element",
     "positions": "type offset stride first_member member_count flags",
+    "functions": "first parameter_count value_count symbol",
+    "instructions": "kind result input_count phi_count target callee",
+    "inputs": "value",
+    "phis": "target result value",
 }
 FIRST_FRAGMENT = 5
 READ, WRITE, UNTRACED, MARK = 0, 1, 2, 5
