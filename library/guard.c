@@ -8,8 +8,12 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+enum { WARNING_BYTES = 1024 };
+
 struct guard {
   struct memprof_error *error;
+  void (*listener)(void *context, const char *warning);
+  void *context;
   jmp_buf way_out;
 };
 
@@ -48,7 +52,18 @@ bool diag_usage(const char *format, ...) {
 }
 
 void diag_warn(const char *format, ...) {
-  (void)format;
+  char warning[WARNING_BYTES];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(warning, sizeof warning, format, arguments);
+  va_end(arguments);
+  if (innermost->listener)
+    innermost->listener(innermost->context, warning);
+}
+
+void guard_listen(void (*listener)(void *context, const char *warning), void *context) {
+  innermost->listener = listener;
+  innermost->context = context;
 }
 
 static void leave(void) {
@@ -63,6 +78,7 @@ __attribute__((constructor)) static void catch_exhaustion(void) {
 bool guard_run(void (*work)(void *context), void *context, struct memprof_error *error) {
   struct guard guard, *const outer = innermost;
   guard.error = error;
+  guard.listener = NULL;
   error->status = MEMPROF_OK;
   innermost = &guard;
   if (!_setjmp(guard.way_out))

@@ -10,6 +10,9 @@
  * changing may only be freed. */
 bool guard_run(void (*work)(void *context), void *context, struct memprof_error *error);
 
+/* From within `work`: has its warnings told after all. */
+void guard_listen(void (*listener)(void *context, const char *warning), void *context);
+
 /* Returns false. */
 __attribute__((format(printf, 3, 4))) bool
 guard_refuse(struct memprof_error *error, enum memprof_status status, const char *format, ...);

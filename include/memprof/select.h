@@ -11,6 +11,15 @@ extern "C" {
 
 #pragma GCC visibility push(default)
 
+typedef void memprof_text_taker(void *context, const char *text);
+
+/* Tells of the traces that memprof-report would read for `name`, such as those in a folder, in its
+ * order. `take_warning`, which may be NULL, hears of the files that are left out. An error's
+ * message has the file's name. */
+bool memprof_find_traces(const char *name, memprof_text_taker *take_path,
+                         memprof_text_taker *take_warning, void *context,
+                         struct memprof_error *error);
+
 /* A filter of memprof-report without its dashes, such as {"thread", "0,4-7"}, {"instructions",
  * "1e9+1e8"} or {"no-stack", NULL}. Frozen. */
 struct memprof_filter {

@@ -1,6 +1,5 @@
 #include "report/atlas/contents.h"
 
-#include "report/model/describe.h"
 #include "report/output/ranking.h"
 
 #include <stdlib.h>

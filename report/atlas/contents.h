@@ -3,6 +3,7 @@
 #ifndef MP_REPORT_ATLAS_CONTENTS_H
 #define MP_REPORT_ATLAS_CONTENTS_H
 
+#include "report/model/describe.h"
 #include "report/model/members.h"
 #include "report/model/objects.h"
 #include "report/util/map.h"

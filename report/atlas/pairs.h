@@ -2,6 +2,7 @@
 #ifndef MP_REPORT_ATLAS_PAIRS_H
 #define MP_REPORT_ATLAS_PAIRS_H
 
+#include "report/model/describe.h"
 #include "report/model/objects.h"
 #include "report/util/map.h"
 

@@ -2,7 +2,6 @@
 
 #include "report/atlas/numerals.h"
 #include "report/atlas/runs.h"
-#include "report/model/describe.h"
 #include "report/output/ranking.h"
 
 #include <math.h>

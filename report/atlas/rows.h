@@ -4,6 +4,7 @@
 #define MP_REPORT_ATLAS_ROWS_H
 
 #include "report/atlas/strips.h"
+#include "report/model/describe.h"
 #include "report/model/objects.h"
 
 /* Sets "rows": [{object, first, last, touched, counts, runs}]. `counts` has a number for each

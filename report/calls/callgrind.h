@@ -4,6 +4,7 @@
 
 #include "report/calls/tree.h"
 
+#include <json-c/json_object.h>
 #include <stdio.h>
 
 /* `sites` has the tables of that view. A tree with any frames adds misses and callers. */

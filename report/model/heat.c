@@ -1,6 +1,5 @@
 #include "report/model/heat.h"
 
-#include "report/model/describe.h"
 #include "report/output/result.h"
 
 #include <stdlib.h>

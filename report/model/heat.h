@@ -3,6 +3,7 @@
 #ifndef MP_REPORT_MODEL_HEAT_H
 #define MP_REPORT_MODEL_HEAT_H
 
+#include "report/model/describe.h"
 #include "report/model/objects.h"
 
 struct heat_row {
