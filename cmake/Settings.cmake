@@ -2,6 +2,7 @@
 
 option(MEMPROF_WERROR "Treat compiler warnings as errors" OFF)
 option(MEMPROF_UNITY "Compile each pass as one file: faster once, slower after a change" OFF)
+option(MEMPROF_ONLY_LIBRARY "Only what reads traces, as for pip: needs no LLVM, installs nothing" OFF)
 set(MEMPROF_LLVM_VERSIONS "" CACHE STRING "LLVM versions to build for (default: all from 15 on)")
 
 if(NOT CMAKE_BUILD_TYPE)
