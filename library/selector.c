@@ -41,9 +41,7 @@ static void end_reading(struct mp_layer *layer) {
 }
 
 static void name_objects(struct selector *s) {
-  for (size_t i = 0, count = s->batch.count; i < count; i++)
-    s->object_numbers[i] =
-        owners_find(&s->owners, s->accesses[i].site, s->accesses[i].address)->object;
+  owners_name(&s->owners, s->accesses, s->batch.count, s->object_numbers);
   s->batch.objects = s->object_numbers;
   const struct range *begun = owners_follow(&s->owners, &s->batch);
   s->batch.event_object = begun ? begun->object : 0;

@@ -30,7 +30,8 @@ struct selector {
   struct focus *focus;
   struct owners owners;
   struct memprof_batch batch;
-  size_t taken; /* of its accesses, by memprof_trace_read */
+  size_t taken;                  /* of its accesses, by memprof_trace_read */
+  uint64_t spare[MP_BATCH_ROOM]; /* for the columns that it is not asked for */
   uint32_t call_paths[MP_BATCH_ROOM], object_numbers[MP_BATCH_ROOM];
   _Alignas(32) struct memprof_access accesses[MP_BATCH_ROOM];
 };

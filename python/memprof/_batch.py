@@ -68,14 +68,24 @@ class Batch:
         return f"<Batch of {len(self)} accesses: {', '.join(self)}>"
 
 
-def empty_columns(names: list[str], rows: int) -> dict[str, Column]:
-    """They share one block, which malloc then reuses. It would give small ones back to the kernel,
-    and page faults would double the time."""
-    room = -(-rows // 64) * 64
-    block = np.empty(room * sum(TYPES[name].itemsize for name in names), np.uint8)
-    columns: dict[str, Column] = {}
-    start = 0
-    for name in names:
-        columns[name] = np.frombuffer(block.data, TYPES[name], rows, start)
-        start += room * TYPES[name].itemsize
-    return columns
+class Layout:
+    """Where a batch's columns lie in one block, which malloc then reuses. It would give small ones
+    back to the kernel, and page faults would double the time."""
+
+    def __init__(self, names: list[str], rows: int) -> None:
+        self.starts: dict[str, int] = {}
+        self.bytes = 0
+        for name in names:
+            self.starts[name] = self.bytes
+            # The gap keeps the columns out of each other's cache sets.
+            self.bytes += -(-rows * TYPES[name].itemsize // 64) * 64 + 448
+
+    def new_block(self) -> tuple[Column, list[Optional[int]]]:
+        """Also gives the address of each column that there is."""
+        block = np.empty(self.bytes, np.uint8)
+        base = block.__array_interface__["data"][0]
+        return block, [base + self.starts[name] if name in self.starts else None for name in TYPES]
+
+    def batch(self, block: Column, rows: int) -> Batch:
+        return Batch({name: np.ndarray(rows, TYPES[name], block, start)
+                      for name, start in self.starts.items()})

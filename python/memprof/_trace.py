@@ -97,7 +97,7 @@ class Trace:
         self._reading = None
         self._try(_native.select, filters, len(filters), extras)
 
-    def batches(self, columns: Columns = None, size: int = 1 << 15) -> Iterator[Batch]:
+    def batches(self, columns: Columns = None, size: int = 1 << 14) -> Iterator[Batch]:
         """Reads from the start, in one order over all threads. All batches but the last have `size`
         accesses. `columns` are those of Batch; by default all but `call_path`."""
         names = _batch.choose(columns, _batch.TYPES, _batch.USUAL)
@@ -113,21 +113,19 @@ class Trace:
         return self.batches()
 
     def _read(self, names: list[str], size: int, reading: object) -> Iterator[Batch]:
+        layout, count = _batch.Layout(names, size), size
         try:
-            count = size
             while count == size:
                 if self._reading is not reading:
                     raise InvalidArgumentError(f"{self.path}: another reading has begun since; "
                                                "open the trace twice to read it twice at once")
-                columns = _batch.empty_columns(names, size)
-                pointers = (ctypes.c_void_p * len(_batch.TYPES))(
-                    *(columns[name].ctypes.data if name in columns else None
-                      for name in _batch.TYPES))
+                block, addresses = layout.new_block()
+                pointers = (ctypes.c_void_p * len(addresses))(*addresses)
                 count = self._try(_native.read, pointers, len(pointers), size)
                 if count < size:
                     self._end_reading()
                 if count:
-                    yield Batch({name: column[:count] for name, column in columns.items()})
+                    yield layout.batch(block, count)
         finally:
             if self._reading is reading:
                 self._reading = None

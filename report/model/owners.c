@@ -86,6 +86,22 @@ const struct range *owners_search(struct owners *owners, uint64_t address) {
   return &owners->seen;
 }
 
+/* A site that goes from block to block mostly comes to one that another has just used. So the
+ * address serves as a second key to the recent ranges. */
+void owners_name(struct owners *owners, const struct memprof_access *accesses, size_t count,
+                 uint32_t *restrict objects) {
+  const struct range **recent = owners->recent;
+  const uint32_t mask = owners->site_mask;
+  for (size_t i = 0; i < count; i++) {
+    const uint64_t address = accesses[i].address;
+    const struct range *range = recent[accesses[i].site & mask];
+    if (__builtin_expect(!range_holds(range, address), 0))
+      range = recent[accesses[i].site & mask] =
+          owners_find(owners, (uint32_t)(address / 16), address);
+    objects[i] = range->object;
+  }
+}
+
 uint64_t owners_origin(const struct owners *owners, const struct range *range) {
   if (range == &owners->seen)
     return owners->seen_origin;

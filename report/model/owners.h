@@ -63,4 +63,8 @@ static inline const struct range *owners_find(struct owners *owners, uint32_t si
   return *recent;
 }
 
+/* Gives the object of each access's first byte. */
+void owners_name(struct owners *owners, const struct memprof_access *accesses, size_t count,
+                 uint32_t *objects);
+
 #endif
