@@ -7,7 +7,7 @@ add_library(memprof-trace-core STATIC
   format/table_image.c format/table_types.c format/term.c format/writer.c
   codec/columns.c codec/index.c codec/loop_starts.c codec/outline.c codec/row_group_decode.c
   codec/row_group_encode.c codec/series.c
-  stats/counters.c stats/footprint_plan.c stats/run_cache.c stats/seen_filter.c stats/shadow.c
+  stats/counters.c stats/footprint_plan.c stats/nest_cache.c stats/run_cache.c stats/seen_filter.c stats/shadow.c
   stats/stats.c stats/tally.c stats/tally_log.c
   calls/anchors.c calls/mend.c calls/move.c calls/stack.c calls/tree.c
   count/call_counts.c count/sums.c

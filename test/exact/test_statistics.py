@@ -104,6 +104,16 @@ class Statistics(Case):
         expected = self.check(self.compile(PROGRAMS / "scripted.c"), [pieces + others + pieces[:5]])
         self.assertEqual(expected["read_only_reads"], 700 - 2 + 1 + 5)
 
+    def test_nests_and_short_loops_that_come_again(self):
+        """A filter makes the report take single accesses, which none of the shortcuts sees."""
+        program = self.compile(PROGRAMS / "sweeps.c", flags="-O1")
+        for spare_cores in 0, 1:
+            run = self.record(program, MEMPROF_SPARE_CORES=spare_cores)
+            expected = statistics_of(self.summary("--thread", 0, run.trace))
+            self.assertGreater(expected["read_only_reads"], 400 * (3 * 22 * 22 - 1))
+            self.assertEqual(parse_block(run.stderr), expected)
+            self.assertEqual(statistics_of(self.summary(run.trace)), expected)
+
     def small_run(self, case, shadow=0):
         """The statistics of large.c, which the runtime and the reader each get in little memory."""
         run = self.command("time", "-f", "%M", "-o", "recording",

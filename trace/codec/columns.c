@@ -21,7 +21,7 @@ void mp_columns_open(struct mp_columns *columns, const struct mp_index *index, u
   }
   columns->selected = 0;
   columns->bare_rows = NULL;
-  columns->used_entries = columns->used_values = columns->used_breaks = 0;
+  columns->used_entries = columns->used_values = columns->used_breaks = columns->used_places = 0;
 }
 
 /* Counts the rows with a bit, and finds the bits that all of them have. */
@@ -148,6 +148,7 @@ uint64_t *mp_columns_reserve(struct mp_columns *columns, uint32_t column, uint32
   columns->used_values += count;
   columns->series[column].values = values;
   columns->series[column].count = count;
+  columns->loops[column].count = 0;
   return values;
 }
 
@@ -157,6 +158,17 @@ void mp_columns_find_breaks(struct mp_columns *columns, uint32_t column) {
     return;
   mp_series_find_breaks(series, columns->breaks + columns->used_breaks);
   columns->used_breaks += mp_series_break_words(series->count);
+}
+
+void mp_columns_keep_loops(struct mp_columns *columns, uint32_t column,
+                           const struct mp_loop_starts *starts) {
+  uint16_t *restrict places = columns->places + columns->used_places;
+  const uint32_t count = starts->count;
+  for (size_t i = 0; i < count; i++)
+    places[i] = (uint16_t)starts->places[i];
+  places[count] = (uint16_t)columns->series[column].count;
+  columns->used_places += count + 1;
+  columns->loops[column] = (struct mp_loops){starts->step, places, count};
 }
 
 /* The series of the `width` columns lie one after another. */

@@ -11,6 +11,13 @@ struct mp_selection {
   uint32_t count;
 };
 
+/* Where the loops of a series begin, as the codec has found or read it. The statistics use that. */
+struct mp_loops {
+  uint64_t step;
+  const uint16_t *places; /* and after them the series' count */
+  uint32_t count;         /* 0 if they are not known */
+};
+
 enum {
   MP_COLUMNS_VALUES = MP_BUFFER_WORDS + MP_SERIES_SLACK,
   MP_COLUMNS_SPARES = 3,
@@ -29,8 +36,11 @@ struct mp_columns {
   uint32_t used_entries;
   uint32_t used_values;
   uint32_t used_breaks;
+  uint32_t used_places;
   struct mp_selection selections[64];               /* by bit, where `selected` has it */
   struct mp_series series[MP_FRAGMENT_COLUMNS_MAX]; /* by column, over its own node's rows */
+  struct mp_loops loops[MP_FRAGMENT_COLUMNS_MAX];
+  uint16_t places[MP_BUFFER_WORDS / 2 + MP_FRAGMENT_COLUMNS_MAX];
   struct mp_series spare_series[MP_COLUMNS_SPARES];
   uint64_t breaks[MP_BREAK_WORDS + MP_FRAGMENT_COLUMNS_MAX];
   uint64_t spare_breaks[MP_COLUMNS_SPARES][MP_BREAK_WORDS];
@@ -52,6 +62,9 @@ struct mp_selection mp_columns_select(struct mp_columns *columns, unsigned bit);
 /* Makes room for a column's series, to be filled in and then searched for breaks. */
 uint64_t *mp_columns_reserve(struct mp_columns *columns, uint32_t column, uint32_t count);
 void mp_columns_find_breaks(struct mp_columns *columns, uint32_t column);
+
+void mp_columns_keep_loops(struct mp_columns *columns, uint32_t column,
+                           const struct mp_loop_starts *starts);
 
 /* Makes the series of all columns from the rows. */
 void mp_columns_gather(struct mp_columns *columns);

@@ -126,41 +126,46 @@ static void get_packed(struct mp_input *in, uint64_t *values, size_t steps, unsi
     unpack(bytes, values, steps, shift, 8);
 }
 
+/* What a series may draw on. */
+struct context {
+  struct mp_columns *columns; /* NULL unless it is a column's own */
+  uint32_t column;
+  uint64_t *room; /* for loop starts */
+};
+
 static void get_same_steps(struct mp_input *in, uint64_t *values, uint32_t count,
-                           const struct mp_series *earlier, uint32_t earlier_count) {
-  uint64_t column = mp_get(in);
-  in->bad |= column >= earlier_count || earlier[column].count != count;
+                           struct context context) {
+  uint64_t earlier = mp_get(in);
+  struct mp_columns *columns = context.columns;
+  in->bad |= !columns || earlier >= context.column || columns->series[earlier].count != count;
   if (in->bad)
     return;
-  const uint64_t *model = earlier[column].values;
+  const uint64_t *model = columns->series[earlier].values;
   uint64_t distance = values[0] - model[0];
   for (size_t i = 1; i < count; i++)
     values[i] = model[i] + distance;
+  columns->loops[context.column] = columns->loops[earlier];
 }
-
-/* What a series may draw on. */
-struct context {
-  const struct mp_series *earlier; /* columns */
-  uint32_t earlier_count;
-  uint64_t *room; /* for loop starts */
-};
 
 static void get_steps(struct mp_input *in, uint64_t *values, uint32_t count,
                       struct context context);
 
-static void get_loop_starts(struct mp_input *in, uint64_t *values, uint32_t count, uint64_t *room) {
+static void get_loop_starts(struct mp_input *in, uint64_t *values, uint32_t count,
+                            struct context context) {
   struct mp_loop_starts loop_starts = {.step = mp_get_signed(in)};
   uint64_t loop_start_count = mp_get(in);
   in->bad |= loop_start_count < 2 || loop_start_count > count / 2;
   if (in->bad)
     return;
   struct context inner = {
-      .room = mp_loop_starts_reserve(&loop_starts, (uint32_t)loop_start_count, room)};
+      .room = mp_loop_starts_reserve(&loop_starts, (uint32_t)loop_start_count, context.room)};
   loop_starts.places[0] = 0;
   get_steps(in, loop_starts.places, loop_starts.count, inner);
   loop_starts.values[0] = values[0];
   get_steps(in, loop_starts.values, loop_starts.count, inner);
   in->bad = in->bad || !mp_loop_starts_derive(&loop_starts, values, count);
+  if (context.columns && !in->bad)
+    mp_columns_keep_loops(context.columns, context.column, &loop_starts);
 }
 
 /* Sets all but the first of the values, which are at least two, and may spoil 7 after them. */
@@ -180,9 +185,9 @@ static void get_steps(struct mp_input *in, uint64_t *values, uint32_t count,
   else if (shift)
     in->bad = true;
   else if (coding == MP_CODING_LOOP_STARTS)
-    get_loop_starts(in, values, count, context.room);
+    get_loop_starts(in, values, count, context);
   else
-    get_same_steps(in, values, count, context.earlier, context.earlier_count);
+    get_same_steps(in, values, count, context);
 }
 
 void mp_decode_operands(struct mp_input *in, struct mp_history *history, struct mp_columns *columns,
@@ -196,8 +201,7 @@ void mp_decode_operands(struct mp_input *in, struct mp_history *history, struct 
     uint64_t *last = mp_history_last(history, columns, column);
     values[0] = *last + mp_get_signed(in);
     if (count > 1)
-      get_steps(in, values, count,
-                (struct context){columns->series, column, columns->loop_start_room});
+      get_steps(in, values, count, (struct context){columns, column, columns->loop_start_room});
     *last = values[count - 1];
   }
   columns->bare_rows = rows;

@@ -97,9 +97,12 @@ static uint8_t *put_each_step(uint8_t *out, const struct mp_series *series) {
 static uint8_t *put_steps(uint8_t *out, const struct mp_series *series, struct mp_columns *columns,
                           uint64_t *room) {
   struct mp_loop_starts loop_starts;
+  const bool is_column = room == columns->loop_start_room;
   room = mp_loop_starts_find(&loop_starts, series, room);
   if (!room)
     return put_each_step(out, series);
+  if (is_column)
+    mp_columns_keep_loops(columns, (uint32_t)(series - columns->series), &loop_starts);
   *out++ = MP_CODING_LOOP_STARTS;
   out = mp_put(mp_put_signed(out, loop_starts.step), loop_starts.count);
   struct mp_series parts[] = {{.values = loop_starts.places, .count = loop_starts.count},
@@ -115,6 +118,7 @@ static uint8_t *put_column(uint8_t *out, struct mp_columns *columns, uint32_t co
   const struct mp_series *series = &columns->series[column];
   for (uint32_t earlier = 0; !suits_runs(series) && earlier < column; earlier++) {
     if (mp_series_are_parallel(series, &columns->series[earlier])) {
+      columns->loops[column] = columns->loops[earlier];
       *out++ = MP_CODING_SAME_STEPS;
       return mp_put(out, earlier);
     }

@@ -78,11 +78,14 @@ static void count_reads(struct mp_tally *tally, const struct mp_group *group, st
   }
 }
 
-/* Set in a cached run's `times` if its reads need no counting. No count reaches it. */
-#define SETTLED ((uint64_t)1 << 63)
+void mp_run_count_again(struct mp_tally *tally, const struct mp_group *group, struct mp_run run,
+                        uint64_t times) {
+  times *= mp_run_normalise(&run);
+  count_reads(tally, group, run, times);
+}
 
 static inline void count_cached(struct mp_tally *tally, struct mp_cached_run *cached) {
-  if (!cached->times || cached->times & SETTLED)
+  if (!cached->times || cached->times & MP_RUN_SETTLED)
     return;
   count_reads(tally, cached->group,
               (struct mp_run){cached->address, 0, cached->stride, cached->count}, cached->times);
@@ -105,5 +108,5 @@ void mp_run_cache_replace(struct mp_tally *tally, struct mp_cached_run *cached,
   }
   count_cached(tally, cached);
   *cached = (struct mp_cached_run){group, run.address, (uint32_t)run.stride, (uint32_t)run.count,
-                                   unsettled ? times : SETTLED};
+                                   unsettled ? times : MP_RUN_SETTLED};
 }

@@ -16,19 +16,20 @@ static inline uint64_t *slot_of(struct mp_seen_filter *filter, size_t query, uin
   return filter->settled + query + HASH(value);
 }
 
-size_t mp_seen_query(struct mp_seen_filter *filter, const struct mp_bundle *bundle, uint64_t bits) {
+size_t mp_seen_query(struct mp_seen_filter *filter, struct mp_seen_query asked) {
   if (filter->query_count == QUERIES / 4 * 3)
     memset(filter, 0, sizeof *filter);
-  bits &= bundle->bits;
-  for (size_t query = mp_first_slot((uintptr_t)bundle ^ bits, QUERIES);;
+  asked.bits &= asked.bundle->bits;
+  for (size_t query = mp_first_slot(((uintptr_t)asked.bundle ^ asked.bits) + asked.step, QUERIES);;
        query = (query + 1) % QUERIES) {
     struct mp_seen_query *known = &filter->queries[query];
     if (!known->bundle) {
-      *known = (struct mp_seen_query){bundle, bits};
+      *known = asked;
       filter->query_count++;
       *slot_of(filter, query, 0) = FILLER;
     }
-    if (known->bundle == bundle && known->bits == bits)
+    if (known->bundle == asked.bundle && known->bits == asked.bits && known->step == asked.step &&
+        known->is_of_loops == asked.is_of_loops)
       return query;
   }
 }
@@ -54,6 +55,18 @@ static void check_patch(struct mp_shadow_handle *handle, struct mp_patch patch,
       unsettled[i] = true;
 }
 
+static inline void check_query(struct mp_shadow_handle *handle, const struct mp_seen_query *asked,
+                               const uint64_t *values, const uint16_t *picks, size_t count,
+                               bool unsettled[MP_SEEN_BLOCK]) {
+  for (size_t i = 0; i < count; i += sizeof(uint64_t))
+    memset(unsettled + i, 0, sizeof(uint64_t));
+  for (uint32_t g = 0; g < asked->bundle->group_count; g++) {
+    const struct mp_group *group = &asked->bundle->groups[g];
+    for (uint32_t p = 0; asked->bits >> group->schedule.bit & 1 && p < group->patch_count; p++)
+      check_patch(handle, group->patches[p], values, picks, count, unsettled);
+  }
+}
+
 size_t mp_pick_unsettled(struct mp_seen_filter *filter, struct mp_shadow_handle *handle,
                          size_t query, const uint64_t *values, size_t first, size_t end,
                          uint16_t *picks) {
@@ -61,19 +74,58 @@ size_t mp_pick_unsettled(struct mp_seen_filter *filter, struct mp_shadow_handle 
   if (!count)
     return 0;
   bool unsettled[MP_SEEN_BLOCK];
-  for (size_t i = 0; i < count; i += sizeof(uint64_t))
-    memset(unsettled + i, 0, sizeof(uint64_t));
-  struct mp_seen_query asked = filter->queries[query];
-  for (uint32_t g = 0; g < asked.bundle->group_count; g++) {
-    const struct mp_group *group = &asked.bundle->groups[g];
-    for (uint32_t p = 0; asked.bits >> group->schedule.bit & 1 && p < group->patch_count; p++)
-      check_patch(handle, group->patches[p], values, picks, count, unsettled);
-  }
+  check_query(handle, &filter->queries[query], values, picks, count, unsettled);
   for (size_t i = 0; i < count; i++) {
     if (unsettled[i])
       picks[kept++] = picks[i];
     else
       *slot_of(filter, query, values[picks[i]]) = values[picks[i]];
+  }
+  return kept;
+}
+
+/* A loop's first value and its length, as one value. 0 if they do not fit. */
+static inline uint64_t key_of(const uint64_t *values, const uint16_t *place) {
+  uint64_t first = values[place[0]];
+  return first >> 48 ? 0 : first << 16 | (uint64_t)(place[1] - place[0]);
+}
+
+/* Returns how many loops it has listed, and their values' places in `picks`. */
+static size_t pick_unseen_loops(struct mp_seen_filter *filter, size_t query, const uint64_t *values,
+                                const struct mp_loops *loops, uint32_t *next,
+                                const uint16_t **unseen, uint16_t *picks, size_t *count) {
+  size_t listed = 0, picked = 0;
+  const uint16_t *place = loops->places + *next;
+  for (const uint16_t *end = loops->places + loops->count; place < end; place++) {
+    uint64_t key = key_of(values, place);
+    if (__builtin_expect(*slot_of(filter, query, key) == key && key, 1))
+      continue;
+    if (picked + place[1] - place[0] > MP_SEEN_BLOCK)
+      break;
+    unseen[listed++] = place;
+    for (uint16_t i = place[0]; i < place[1]; i++)
+      picks[picked++] = i;
+  }
+  *next = (uint32_t)(place - loops->places);
+  *count = picked;
+  return listed;
+}
+
+size_t mp_pick_unsettled_loops(struct mp_seen_filter *filter, struct mp_shadow_handle *handle,
+                               size_t query, const uint64_t *values, const struct mp_loops *loops,
+                               uint32_t *next, uint16_t *picks) {
+  const uint16_t *unseen[MP_SEEN_BLOCK];
+  bool unsettled[MP_SEEN_BLOCK];
+  size_t count, kept = 0;
+  size_t listed = pick_unseen_loops(filter, query, values, loops, next, unseen, picks, &count);
+  check_query(handle, &filter->queries[query], values, picks, count, unsettled);
+  for (size_t loop = 0, i = 0; loop < listed; loop++) {
+    size_t kept_before = kept;
+    for (size_t end = i + unseen[loop][1] - unseen[loop][0]; i < end; kept += unsettled[i++])
+      picks[kept] = picks[i];
+    uint64_t key = key_of(values, unseen[loop]);
+    if (kept == kept_before && key)
+      *slot_of(filter, query, key) = key;
   }
   return kept;
 }

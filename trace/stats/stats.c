@@ -1,6 +1,7 @@
 /* The life of the statistics, and the counting of plain accesses. */
 #include "common/memory_limit.h"
 #include "trace/base/bytes.h"
+#include "trace/stats/nest_cache.h"
 #include "trace/stats/run_cache.h"
 
 #include <sys/syscall.h>
@@ -43,16 +44,6 @@ void mp_shadow_free(struct mp_shadow *shadow) {
   mp_pages_free(shadow, sizeof *shadow);
 }
 
-/* The usual case for a single access: nothing about it is new. */
-static bool is_settled(struct mp_shadow_handle *handle, uint64_t address, uint64_t size,
-                       bool write) {
-  if (size > MP_WINDOW_BYTES)
-    return false;
-  const struct mp_page *page = mp_shadow_peek(handle, address);
-  uint64_t marked = mp_page_window(page, write, address) & mp_page_window(page, true, address);
-  return !(~marked << (64 - size));
-}
-
 void mp_tally_run(struct mp_tally *tally, enum memprof_kind kind, struct mp_run run) {
   if (kind == MEMPROF_UNTRACED)
     tally->totals.untraced += run.count;
@@ -62,7 +53,7 @@ void mp_tally_run(struct mp_tally *tally, enum memprof_kind kind, struct mp_run 
   tally->totals.accesses[write] += run.count;
   tally->totals.bytes[write] += run.count * run.size;
   uint64_t times = mp_run_normalise(&run);
-  if (run.count == 1 && is_settled(&tally->handle, run.address, run.size, write))
+  if (run.count == 1 && mp_access_is_settled(&tally->handle, run.address, run.size, write))
     return;
   mp_shadow_mark_run(&tally->handle, &run, write);
   if (!write)
@@ -110,6 +101,7 @@ bool mp_shadow_summarise(struct mp_shadow *shadow, struct memprof_summary *summa
   for (struct mp_tally *tally = atomic_load(&shadow->tallies); tally; tally = tally->older) {
     if (tally->counters.log)
       continue;
+    mp_nest_cache_count(tally, NULL);
     mp_run_cache_count(tally);
     add_totals(summary, &tally->totals);
     summary->read_only_reads += mp_counters_total(&tally->counters, &tally->handle);

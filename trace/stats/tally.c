@@ -1,6 +1,7 @@
 /* The statistics of a fragment's rows. Each step here is a way to avoid looking at single accesses:
  * totals come from counts of paths, a series is cut into runs for the run cache, and scattered
  * addresses go through the seen filter. */
+#include "trace/stats/nest_cache.h"
 #include "trace/stats/run_cache.h"
 #include "trace/stats/short_loop.h"
 
@@ -50,8 +51,7 @@ static inline __attribute__((always_inline)) void apply_nest(struct mp_tally *ta
          inner.count--, outer.address += inner.stride)
       mp_run_cache_apply(tally, group, outer, 1);
   } else {
-    for (; outer.count; outer.count--, inner.address += outer.stride)
-      mp_run_cache_apply(tally, group, inner, 1);
+    mp_nest_cache_apply(tally, group, inner, outer);
   }
 }
 
@@ -105,13 +105,21 @@ static void apply_picked(struct mp_tally *tally, const struct mp_group *group,
     mp_run_cache_apply(tally, group, (struct mp_run){values[picks[i]], 0, 0, 1}, 1);
 }
 
+static void apply_all_picked(struct mp_tally *tally, const struct mp_bundle *bundle,
+                             struct mp_columns *columns, const uint16_t *picks, size_t count) {
+  for (uint32_t i = 0; i < bundle->group_count && count; i++)
+    if (columns->ever >> bundle->groups[i].schedule.bit & 1)
+      apply_picked(tally, &bundle->groups[i], columns, picks, count);
+}
+
 /* Mostly the seen filter finds that no group has work to do, and then nobody needs to know which of
  * them ran in which row. After a block that it has hardly thinned, as of constants, it is left out
  * for a while. */
 static void apply_scattered(struct mp_tally *tally, const struct mp_bundle *bundle,
                             struct mp_columns *columns) {
   const struct mp_series *own = &columns->series[bundle->column - 1];
-  size_t query = mp_seen_query(&tally->seen, bundle, columns->ever);
+  size_t query =
+      mp_seen_query(&tally->seen, (struct mp_seen_query){.bundle = bundle, .bits = columns->ever});
   unsigned unfiltered = 0;
   for (size_t first = 0, size = FIRST_BLOCK; first < own->count;
        first += size, size = MP_SEEN_BLOCK) {
@@ -126,9 +134,31 @@ static void apply_scattered(struct mp_tally *tally, const struct mp_bundle *bund
                                 first + size, picks);
       unfiltered = count > size - size / 4 ? UNFILTERED_BLOCKS : 0;
     }
-    for (uint32_t i = 0; i < bundle->group_count && count; i++)
-      if (columns->ever >> bundle->groups[i].schedule.bit & 1)
-        apply_picked(tally, &bundle->groups[i], columns, picks, count);
+    apply_all_picked(tally, bundle, columns, picks, count);
+  }
+}
+
+static bool are_short(const struct mp_loops *loops) {
+  uint16_t longest = 0;
+  for (size_t i = 0; i < loops->count; i++) {
+    uint16_t length = (uint16_t)(loops->places[i + 1] - loops->places[i]);
+    longest = length > longest ? length : longest;
+  }
+  return loops->count && longest <= MP_SEEN_BLOCK;
+}
+
+/* The codec has found the loops already, so the seen filter can take them whole. */
+static void apply_short_loops(struct mp_tally *tally, const struct mp_bundle *bundle,
+                              struct mp_columns *columns) {
+  const struct mp_loops *loops = &columns->loops[bundle->column - 1];
+  size_t query =
+      mp_seen_query(&tally->seen, (struct mp_seen_query){bundle, columns->ever, loops->step, true});
+  for (uint32_t next = 0; next < loops->count;) {
+    uint16_t picks[MP_SEEN_BLOCK];
+    size_t count =
+        mp_pick_unsettled_loops(&tally->seen, &tally->handle, query,
+                                columns->series[bundle->column - 1].values, loops, &next, picks);
+    apply_all_picked(tally, bundle, columns, picks, count);
   }
 }
 
@@ -139,7 +169,8 @@ static void apply_bundle(struct mp_tally *tally, const struct mp_bundle *bundle,
   if (!own->count)
     return;
   if (!has_long_runs(own)) {
-    apply_scattered(tally, bundle, columns);
+    (are_short(&columns->loops[bundle->column - 1]) ? apply_short_loops
+                                                    : apply_scattered)(tally, bundle, columns);
     return;
   }
   for (uint32_t i = 0; i < bundle->group_count; i++) {
@@ -209,14 +240,42 @@ static void apply_group(struct mp_tally *tally, const struct mp_group *group,
     mp_run_cache_apply(tally, group, (struct mp_run){0, 0, 0, 1}, count);
 }
 
+/* Small accesses whose size is not in the table, but is the same in all rows, as that of a lock's
+ * word is. Returns false for any others. */
+static bool apply_even_loose(struct mp_tally *tally, const struct mp_loose *loose,
+                             struct mp_columns *columns, uint32_t count) {
+  const struct mp_op *op = loose->op;
+  if (loose->schedule.period || op->lane)
+    return false;
+  struct values sizes = values_of(columns, op->size, loose->schedule.bit, SPARE_STEPS);
+  if (sizes.operands || sizes.constant > MP_WINDOW_BYTES)
+    return false;
+  if (!sizes.constant)
+    return true;
+  struct values bases = values_of(columns, op->address, loose->schedule.bit, SPARE_ADDRESSES);
+  bases.constant += mp_op_offset(columns->code, op) - mp_constant(op->address);
+  const bool write = op->kind == MEMPROF_WRITE;
+  uint64_t settled = 0;
+  for (uint32_t i = 0; i < count; i++)
+    if (mp_access_is_settled(&tally->handle, value_at(bases, i), sizes.constant, write))
+      settled++;
+    else
+      mp_tally_run(tally, op->kind, (struct mp_run){value_at(bases, i), sizes.constant, 0, 1});
+  tally->totals.accesses[write] += settled;
+  tally->totals.bytes[write] += settled * sizes.constant;
+  return true;
+}
+
 /* Like ranges that follow each other without a gap, as a file's pieces do, become one run. */
 static void apply_loose(struct mp_tally *tally, const struct mp_loose *loose,
                         struct mp_columns *columns) {
   const struct mp_code *code = columns->code;
   struct mp_schedule when = loose->schedule;
+  uint32_t count = mp_columns_count(columns, when.bit);
+  if (!count || apply_even_loose(tally, loose, columns, count))
+    return;
   struct mp_selection selection = mp_columns_select(columns, when.bit);
-  if (selection.count)
-    mp_columns_scatter(columns);
+  mp_columns_scatter(columns);
   struct mp_run waiting = {0};
   for (uint32_t i = 0; i < selection.count; i++) {
     const uint64_t *row = columns->index->rows + mp_entry_offset(selection.entries[i]);

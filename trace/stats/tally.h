@@ -7,7 +7,7 @@
 #include "trace/stats/seen_filter.h"
 #include "trace/stats/stats.h"
 
-enum { MP_RUN_CACHE_BITS = 12 };
+enum { MP_RUN_CACHE_BITS = 12, MP_NEST_CACHE_BITS = 12 };
 
 /* A run of a group that has been marked lately. Doing it again only adds to `times`; its reads are
  * counted when the entry is needed for another. */
@@ -19,7 +19,18 @@ struct mp_cached_run {
   uint64_t times;
 };
 
+/* Likewise for runs that begin at evenly spaced addresses. `times` counts those after the first. */
+struct mp_cached_nest {
+  const struct mp_group *group;
+  uint64_t address;
+  int32_t strides[2]; /* inner, outer */
+  uint16_t counts[2];
+  uint32_t times;
+};
+
 struct mp_tally {
+  uint64_t waiting_nests[(1 << MP_NEST_CACHE_BITS) / 64]; /* a bit for each that has `times` */
+  struct mp_cached_nest nest_cache[1 << MP_NEST_CACHE_BITS];
   struct mp_cached_run run_cache[1 << MP_RUN_CACHE_BITS];
   struct mp_tally *older;
   struct mp_share totals;

@@ -5,10 +5,11 @@
 #ifndef MP_TRACE_STATS_TALLY_LOG_H
 #define MP_TRACE_STATS_TALLY_LOG_H
 
-#include "trace/stats/tally.h"
+#include "trace/stats/nest_cache.h"
 
 struct mp_tally_log {
   struct mp_share totals;
+  struct mp_nest_log nests;
   struct mp_read_log reads;
 };
 
