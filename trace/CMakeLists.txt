@@ -8,7 +8,7 @@ add_library(memprof-trace-core STATIC
   codec/columns.c codec/index.c codec/loop_starts.c codec/outline.c codec/row_group_decode.c
   codec/row_group_encode.c codec/series.c
   stats/counters.c stats/footprint_plan.c stats/nest_cache.c stats/run_cache.c stats/seen_filter.c stats/shadow.c
-  stats/stats.c stats/tally.c stats/tally_log.c
+  stats/stats.c stats/tally_columns.c stats/tally_log.c
   calls/anchors.c calls/mend.c calls/move.c calls/stack.c calls/tree.c
   count/call_counts.c count/sums.c
   expand/decoder.c expand/expand.c expand/expand_calls.c expand/expand_planned.c
