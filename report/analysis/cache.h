@@ -2,6 +2,7 @@
 #ifndef MP_REPORT_ANALYSIS_CACHE_H
 #define MP_REPORT_ANALYSIS_CACHE_H
 
+#include "report/cache/blame.h"
 #include "report/cache/hierarchy.h"
 #include "report/cache/settings.h"
 #include "report/engine/analysis.h"

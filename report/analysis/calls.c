@@ -18,6 +18,7 @@ struct calls {
   /* Of the trace being read. */
   const memprof_trace *trace;
   ARRAY(struct recent) by_site;
+  struct foresight foresight;
   struct hierarchy *cache;
 };
 
@@ -32,6 +33,7 @@ static void destroy(void *self) {
   struct calls *calls = self;
   call_tree_free(&calls->tree);
   free(calls->by_site.items);
+  foresight_forget(&calls->foresight);
   free(calls);
 }
 
@@ -64,8 +66,8 @@ static bool begin(void *self, const struct reading *reading, struct burst_rules 
   if (!calls->settings->has_misses || memprof_trace_info(reading->trace)->format_version == 1)
     return false;
   calls->trace = reading->trace;
-  calls->cache =
-      hierarchy_of_first_level(&calls->settings->cache, reading, rules, take_miss, calls);
+  calls->cache = hierarchy_of_first_level(&calls->settings->cache, reading, &calls->foresight,
+                                          rules, take_miss, calls);
   return true;
 }
 
@@ -75,6 +77,10 @@ static void take_burst(void *self, const struct burst *burst) {
 
 static void end(void *self) {
   hierarchy_free(((struct calls *)self)->cache);
+}
+
+static bool repeats(void *self, struct memprof_error *error) {
+  return foresight_repeats(&((struct calls *)self)->foresight, error);
 }
 
 static void end_trace(void *self, const struct reading *reading) {
@@ -95,6 +101,10 @@ const struct analysis calls_analysis = {
     .destroy = destroy,
     .needs = needs,
     .take_path_count = take_path_count,
-    .passes = {{.sees_hidden = true, .begin = begin, .take_burst = take_burst, .end = end}},
+    .passes = {{.sees_hidden = true,
+                .begin = begin,
+                .take_burst = take_burst,
+                .end = end,
+                .repeats = repeats}},
     .end_trace = end_trace,
 };

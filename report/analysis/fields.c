@@ -4,6 +4,7 @@
 
 #include "report/cache/hierarchy.h"
 #include "report/model/members.h"
+#include "report/model/owners.h"
 
 #include <stdlib.h>
 
@@ -34,6 +35,7 @@ struct fields {
   ARRAY(struct field_type *) by_type;
   struct typed_globals globals;
   struct owners owners;
+  struct foresight foresight;
   struct hierarchy *cache;
 };
 
@@ -64,6 +66,7 @@ static void destroy(void *self) {
   free(fields->by_object.items);
   keys_free(&fields->type_keys);
   objects_free(&fields->objects);
+  foresight_forget(&fields->foresight);
   free(fields);
 }
 
@@ -172,6 +175,8 @@ static void take_access(struct fields *fields, const struct memprof_access *acce
 
 static bool take_parcel(void *self, const struct parcel *parcel) {
   struct fields *fields = self;
+  if (fields->foresight.is_rehearsing)
+    return true;
   for (const struct memprof_batch *batch = parcel->batches;
        batch < parcel->batches + parcel->batch_count; batch++) {
     for (size_t i = 0; i < batch->count; i++)
@@ -198,7 +203,8 @@ static bool begin(void *self, const struct reading *reading, struct burst_rules 
   }
   typed_globals_init(&fields->globals, reading->trace);
   owners_init(&fields->owners, &fields->objects, reading->trace, reading->filter->depth);
-  fields->cache = hierarchy_of_first_level(fields->settings, reading, rules, take_miss, fields);
+  fields->cache = hierarchy_of_first_level(fields->settings, reading, &fields->foresight, rules,
+                                           take_miss, fields);
   return true;
 }
 
@@ -219,6 +225,10 @@ static void end(void *self) {
   hierarchy_free(fields->cache);
 }
 
+static bool repeats(void *self, struct memprof_error *error) {
+  return foresight_repeats(&((struct fields *)self)->foresight, error);
+}
+
 static unsigned needs(const void *self) {
   (void)self;
   return NEEDS_OWNERS | NEEDS_LATER_FORMAT;
@@ -232,5 +242,6 @@ const struct analysis fields_analysis = {
                 .begin = begin,
                 .take_burst = take_burst,
                 .take_parcel = take_parcel,
-                .end = end}},
+                .end = end,
+                .repeats = repeats}},
 };

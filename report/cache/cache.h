@@ -1,5 +1,5 @@
-/* One cache: set associative, LRU, write-back, write-allocate, initially empty. It says why each
- * miss happened. Lines are given by number: address >> geometry_shift(geometry.line). */
+/* One cache: set associative, write-back, write-allocate, initially empty. It says why each miss
+ * happened. Lines are given by number: address >> geometry_shift(geometry.line). */
 #ifndef MP_REPORT_CACHE_CACHE_H
 #define MP_REPORT_CACHE_CACHE_H
 
@@ -9,14 +9,16 @@
 enum cache_cause {
   CACHE_COLD,      /* the cache has never held the line */
   CACHE_COHERENCE, /* the line has been invalidated since its last use */
-  CACHE_CAPACITY,  /* a fully associative cache of the same size misses too */
+  CACHE_CAPACITY,  /* a fully associative LRU cache of the same size misses too */
   CACHE_CONFLICT,  /* ... does not */
   CACHE_MISS_CLASSES
 };
 
 struct cache;
+struct future;
 
-struct cache *cache_new(const struct geometry *geometry);
+/* Each core has random numbers of its own. `future` is for POLICY_OPT: see foresight.h. */
+struct cache *cache_new(const struct geometry *geometry, uint32_t core, struct future *future);
 void cache_free(struct cache *cache);
 
 enum { CACHE_MOST_REQUESTS = BURST_MOST_LINES };

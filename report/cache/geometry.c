@@ -1,20 +1,24 @@
 #include "report/cache/geometry.h"
 
 #include "report/util/diag.h"
+#include "report/util/memory.h"
+#include "report/util/option.h"
 #include "report/util/parse.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 enum { FIELD_SIZE = 64, MAX_LINES = 1 << 28 };
 
+const char *const geometry_policy_names[] = {"lru", "fifo", "plru", "srrip", "random", "opt", NULL};
+
 static bool is_line_size(uint64_t bytes) {
   return bytes && !(bytes & (bytes - 1));
 }
 
-/* Returns what is wrong, or NULL. */
-static const char *fault_of(const struct geometry *geometry) {
+const char *geometry_fault(const struct geometry *geometry) {
   if (!is_line_size(geometry->line))
     return "LINE must be a power of two";
   uint64_t lines = geometry->size / geometry->line;
@@ -31,13 +35,26 @@ static bool parse_ways(const char *text, struct geometry *geometry) {
   return true;
 }
 
+static bool parse_policy(const char *name, const char *text, struct geometry *geometry) {
+  char *subject = memory_printf("%s policy", name);
+  int choice = option_choose(subject, text, geometry_policy_names);
+  free(subject);
+  geometry->policy = choice < 0 ? POLICY_LRU : (enum policy)choice;
+  return choice >= 0;
+}
+
 static bool parse_geometry(const char *name, const char *text, struct geometry *geometry) {
-  char size[FIELD_SIZE], ways[FIELD_SIZE], line[FIELD_SIZE], more = 0;
-  if (sscanf(text, "%63[^:]:%63[^:]:%63[^:]%c", size, ways, line, &more) != 3 ||
-      !parse_size(size, &geometry->size) || !parse_size(line, &geometry->line) ||
-      !parse_ways(ways, geometry))
-    return diag_usage("--%s takes SIZE:WAYS:LINE, such as 32K:8:64, not '%s'", name, text);
-  const char *fault = fault_of(geometry);
+  char size[FIELD_SIZE], ways[FIELD_SIZE], line[FIELD_SIZE];
+  int end = 0;
+  if (sscanf(text, "%63[^:]:%63[^:]:%63[^:]%n", size, ways, line, &end) != 3 ||
+      (text[end] && text[end] != ':') || !parse_size(size, &geometry->size) ||
+      !parse_size(line, &geometry->line) || !parse_ways(ways, geometry))
+    return diag_usage(
+        "--%s takes SIZE:WAYS:LINE[:POLICY], such as 32K:8:64 or 2M:16:64:srrip, not '%s'", name,
+        text);
+  if (text[end] && !parse_policy(name, text + end + 1, geometry))
+    return false;
+  const char *fault = geometry_fault(geometry);
   return !fault || diag_usage("--%s %s: %s", name, text, fault);
 }
 
@@ -45,7 +62,29 @@ bool geometry_level_option(const char *name, const char *text, void *field) {
   struct geometry_levels *levels = field;
   if (levels->count == GEOMETRY_MAX_LEVELS)
     return diag_usage("--%s may be given at most %d times", name, GEOMETRY_MAX_LEVELS);
+  levels->items[levels->count].level = levels->count;
   return parse_geometry(name, text, &levels->items[levels->count++]);
+}
+
+/* Also for the levels that are yet to be given. */
+bool geometry_seed_option(const char *name, const char *text, void *field) {
+  struct geometry_levels *levels = field;
+  for (unsigned level = 0; level < GEOMETRY_MAX_LEVELS; level++)
+    if (!option_count(name, text, &levels->items[level].seed))
+      return false;
+  return true;
+}
+
+unsigned geometry_count_policy(const struct geometry_levels *levels, enum policy policy) {
+  unsigned count = 0;
+  for (unsigned level = 0; level < levels->count; level++)
+    count += levels->items[level].policy == policy;
+  return count;
+}
+
+void geometry_check_seed(const struct geometry_levels *levels) {
+  if (levels->items->seed && !geometry_count_policy(levels, POLICY_RANDOM))
+    diag_warn("--seed has no effect without a level whose policy is random");
 }
 
 bool geometry_line_option(const char *name, const char *text, void *field) {
@@ -80,7 +119,7 @@ bool geometry_of_host(struct geometry_levels *levels) {
       continue;
     if (!read_host_size(i, "size", &level->size) ||
         !read_host_size(i, "ways_of_associativity", &level->ways) ||
-        !read_host_size(i, "coherency_line_size", &level->line) || fault_of(level))
+        !read_host_size(i, "coherency_line_size", &level->line) || geometry_fault(level))
       break;
     if (levels->per_core == levels->count && level->line == levels->items->line &&
         read_host_word(i, "shared_cpu_list", levels->count ? users : users_of_first))

@@ -34,16 +34,15 @@ struct hierarchy {
   struct hierarchy_setup setup;
   struct level levels[GEOMETRY_MAX_LEVELS];
   uint32_t core;
-  uint64_t *by_site; /* the accesses to L1 */
   ARRAY(struct core) cores;
   struct sparse directory;
-  /* L1's misses that have yet to be blamed. */
+  /* L1's misses that have yet to be passed on. */
   struct cache_miss misses[2 * CACHE_MOST_REQUESTS];
   size_t miss_count;
-  /* Instead of the blame. */
+  /* Instead of the observer. */
   miss_taker *take_miss;
   void *context;
-  struct level_counts unread_counts;
+  struct level_counts unread_counts[GEOMETRY_MAX_LEVELS];
 };
 
 static bool is_shown(const struct hierarchy_setup *setup, uint32_t site) {
@@ -64,7 +63,6 @@ static void serve(struct level *level) {
   level->count = 0;
   for (size_t i = 0; i < count; i++)
     misses[i].wait = misses[i].request.wait;
-  blame_misses(setup->blame, level->number, misses, count);
   pass_on(level, misses, count);
 }
 
@@ -98,7 +96,10 @@ static bool is_last(const struct level *level) {
 static void pass_on(struct level *level, const struct cache_miss *misses, size_t count) {
   struct level_counts *counts = &level->hierarchy->setup.counts[level->number];
   const struct cache_miss *end = misses + count;
+  const struct hierarchy_observer *observer = &level->hierarchy->setup.observer;
   uint64_t writes = 0, writebacks = 0;
+  if (observer->take_misses)
+    observer->take_misses(observer->context, level->number, misses, count);
   for (const struct cache_miss *miss = misses; miss < end; miss++) {
     bool counts_here = is_shown(&level->hierarchy->setup, miss->request.site);
     writes += miss->request.write & counts_here;
@@ -115,11 +116,25 @@ static void pass_on(struct level *level, const struct cache_miss *misses, size_t
   }
 }
 
-struct hierarchy *hierarchy_new(const struct hierarchy_setup *setup, struct burst_rules *rules) {
+/* A rehearsal has fewer levels, and tells nobody. */
+static void take_setup(struct hierarchy *hierarchy, const struct hierarchy_setup *given) {
+  struct hierarchy_setup *setup = &hierarchy->setup;
+  *setup = *given;
+  setup->levels.count = foresight_begin(setup->foresight, &given->levels);
+  setup->private_levels = MIN(setup->private_levels, setup->levels.count);
+  if (setup->foresight->is_rehearsing) {
+    setup->counts = NULL;
+    setup->by_site = NULL;
+    setup->trace = NULL;
+    setup->observer = (struct hierarchy_observer){0};
+  }
+  setup->counts = setup->counts ? setup->counts : hierarchy->unread_counts;
+}
+
+struct hierarchy *hierarchy_new(const struct hierarchy_setup *given, struct burst_rules *rules) {
   struct hierarchy *hierarchy = memory_zeroed(1, sizeof *hierarchy);
-  hierarchy->setup = *setup;
-  if (setup->blame)
-    hierarchy->by_site = memory_zeroed(setup->blame->site_limit, sizeof(uint64_t));
+  const struct hierarchy_setup *setup = &hierarchy->setup;
+  take_setup(hierarchy, given);
   for (unsigned number = 0; number < setup->levels.count; number++) {
     const struct geometry *geometry = &setup->levels.items[number];
     struct level *level = &hierarchy->levels[number];
@@ -127,7 +142,9 @@ struct hierarchy *hierarchy_new(const struct hierarchy_setup *setup, struct burs
         .hierarchy = hierarchy,
         .number = number,
         .shift = geometry_shift(geometry->line),
-        .cache = number < setup->private_levels ? NULL : cache_new(geometry),
+        .cache = number < setup->private_levels
+                     ? NULL
+                     : foresight_new_cache(setup->foresight, geometry, 0),
     };
   }
   sparse_init(&hierarchy->directory, sizeof(struct directory_entry));
@@ -135,7 +152,7 @@ struct hierarchy *hierarchy_new(const struct hierarchy_setup *setup, struct burs
   rules->cut.pieces = setup->pieces;
   rules->one_thread = setup->private_levels;
   rules->apart_site = setup->private_levels ? setup->hidden_site : 0;
-  rules->by_site = hierarchy->by_site;
+  rules->by_site = setup->by_site;
   return hierarchy;
 }
 
@@ -147,16 +164,17 @@ unsigned hierarchy_private_levels(const struct cache_settings *settings,
 }
 
 struct hierarchy *hierarchy_of_first_level(const struct cache_settings *settings,
-                                           const struct reading *reading, struct burst_rules *rules,
+                                           const struct reading *reading,
+                                           struct foresight *foresight, struct burst_rules *rules,
                                            miss_taker *take_miss, void *context) {
   struct hierarchy_setup setup = {.private_levels =
                                       hierarchy_private_levels(settings, reading) != 0,
                                   .cores = settings->cores,
-                                  .hidden_site = reading->hidden_site};
+                                  .hidden_site = reading->hidden_site,
+                                  .foresight = foresight};
   cache_choose_levels(settings, &setup.levels);
   setup.levels.count = 1;
   struct hierarchy *hierarchy = hierarchy_new(&setup, rules);
-  hierarchy->setup.counts = &hierarchy->unread_counts;
   hierarchy->take_miss = take_miss;
   hierarchy->context = context;
   return hierarchy;
@@ -165,9 +183,6 @@ struct hierarchy *hierarchy_of_first_level(const struct cache_settings *settings
 void hierarchy_free(struct hierarchy *hierarchy) {
   const struct hierarchy_setup *setup = &hierarchy->setup;
   hierarchy_flush(hierarchy);
-  if (setup->blame)
-    setup->counts[0].accesses += blame_accesses(setup->blame, hierarchy->by_site);
-  free(hierarchy->by_site);
   for (unsigned number = 0; number < setup->levels.count; number++) {
     if (number >= setup->private_levels)
       cache_free(hierarchy->levels[number].cache);
@@ -182,7 +197,7 @@ void hierarchy_free(struct hierarchy *hierarchy) {
 }
 
 /* Batch by batch. Those of the last batch wait for more, unless `all`. */
-static void blame_first_level(struct hierarchy *hierarchy, bool all) {
+static void pass_on_first_level(struct hierarchy *hierarchy, bool all) {
   const struct cache_miss *first = hierarchy->misses, *end = first + hierarchy->miss_count;
   for (const struct cache_miss *next = first; first < end; first = next) {
     const struct cache_miss *limit = first + MIN(end - first, CACHE_MOST_REQUESTS);
@@ -190,7 +205,6 @@ static void blame_first_level(struct hierarchy *hierarchy, bool all) {
       next++;
     if (next == end && !all)
       break;
-    blame_misses(hierarchy->setup.blame, 0, first, (size_t)(next - first));
     pass_on(hierarchy->levels, first, (size_t)(next - first));
   }
   hierarchy->miss_count = (size_t)(end - first);
@@ -199,7 +213,7 @@ static void blame_first_level(struct hierarchy *hierarchy, bool all) {
 
 /* Serves all that waits in so many levels. */
 static void drain_levels(struct hierarchy *hierarchy, unsigned count) {
-  blame_first_level(hierarchy, true);
+  pass_on_first_level(hierarchy, true);
   for (struct level *level = hierarchy->levels + 1; level < hierarchy->levels + count; level++)
     if (level->count)
       serve(level);
@@ -214,7 +228,8 @@ static void select_core(struct hierarchy *hierarchy, uint32_t core) {
   for (unsigned level = 0; level < hierarchy->setup.private_levels; level++) {
     struct cache **own = &ARRAY_AT(&hierarchy->cores, core)->levels[level];
     if (!*own)
-      *own = cache_new(&hierarchy->setup.levels.items[level]);
+      *own = foresight_new_cache(hierarchy->setup.foresight, &hierarchy->setup.levels.items[level],
+                                 core);
     hierarchy->levels[level].cache = *own;
   }
 }
@@ -226,7 +241,7 @@ static struct prefetcher *prefetcher_of(struct hierarchy *hierarchy, uint32_t co
 
 static void judge_waits(struct hierarchy *hierarchy, struct cache_miss *misses, size_t count) {
   struct prefetcher *prefetcher = prefetcher_of(hierarchy, hierarchy->core);
-  const memprof_trace *trace = hierarchy->setup.blame->owners.trace;
+  const memprof_trace *trace = hierarchy->setup.trace;
   for (struct cache_miss *miss = misses; miss < misses + count; miss++) {
     const struct cache_request *request = &miss->request;
     if (prefetcher_covers(prefetcher, request->address,
@@ -252,8 +267,11 @@ static void run_lines(struct hierarchy *hierarchy) {
     return;
   size_t count = cache_serve(level->cache, level->requests + level->served,
                              level->count - level->served, misses);
-  if (count && hierarchy->setup.blame)
+  if (count && hierarchy->setup.trace)
     judge_waits(hierarchy, misses, count);
+  else
+    for (size_t i = 0; i < count; i++)
+      misses[i].wait = WAIT_OVERLAPPED;
   hierarchy->miss_count += count;
   level->served = level->count;
 }
@@ -261,12 +279,16 @@ static void run_lines(struct hierarchy *hierarchy) {
 /* The shared level must first see what the running core has done so far. */
 static void write_back(struct hierarchy *hierarchy, uint64_t line, uint32_t site) {
   struct level *level = &hierarchy->levels[hierarchy->setup.private_levels - 1];
+  const struct hierarchy_observer *observer = &hierarchy->setup.observer;
   hierarchy->setup.counts[level->number].writebacks += is_shown(&hierarchy->setup, site);
-  if (is_last(level))
+  if (is_last(level) && !observer->take_flush)
     return;
   run_lines(hierarchy);
   drain_levels(hierarchy, hierarchy->setup.private_levels);
-  ask(level, line << level->shift, site, true, WAIT_NONE);
+  if (is_last(level))
+    observer->take_flush(observer->context, line << level->shift, site);
+  else
+    ask(level, line << level->shift, site, true, WAIT_NONE);
 }
 
 /* Has another core give up a line that `access` writes, or only its right to write it. */
@@ -338,5 +360,5 @@ void hierarchy_run(struct hierarchy *hierarchy, const struct burst *burst) {
   else if (setup->private_levels > 1)
     drain_levels(hierarchy, setup->private_levels);
   else
-    blame_first_level(hierarchy, false);
+    pass_on_first_level(hierarchy, false);
 }

@@ -13,8 +13,11 @@ bool cache_level_option(const char *name, const char *text, void *field) {
 
 const char *cache_choose_levels(const struct cache_settings *settings,
                                 struct geometry_levels *levels) {
-  static const struct geometry_levels typical = {
-      {{32 << 10, 8, 64}, {1 << 20, 16, 64}, {32 << 20, 16, 64}}, 3, 2};
+  static const struct geometry_levels typical = {{{.size = 32 << 10, .ways = 8, .line = 64},
+                                                  {.size = 1 << 20, .ways = 16, .line = 64},
+                                                  {.size = 32 << 20, .ways = 16, .line = 64}},
+                                                 3,
+                                                 2};
   *levels = settings->levels;
   if (levels->count)
     return "given";
@@ -46,6 +49,7 @@ bool cache_settings_check(const struct cache_settings *settings) {
       return diag_usage("the private levels must all have the same line size");
   if (settings->cores != CACHE_USUAL_CORES && !private_levels)
     diag_warn("--cores has no effect without --private");
+  geometry_check_seed(&settings->levels);
   return true;
 }
 
@@ -55,9 +59,11 @@ const char *const *cache_settings_as_options(const struct cache_settings *settin
   size_t count = 0;
   for (; count < settings->levels.count; count++) {
     const struct geometry *level = &settings->levels.items[count];
-    snprintf(words->texts[count], room, "level=%" PRIu64 ":%" PRIu64 ":%" PRIu64, level->size,
-             level->ways, level->line);
+    snprintf(words->texts[count], room, "level=%" PRIu64 ":%" PRIu64 ":%" PRIu64 ":%s", level->size,
+             level->ways, level->line, geometry_policy_names[level->policy]);
   }
+  if (geometry_count_policy(&settings->levels, POLICY_RANDOM))
+    snprintf(words->texts[count++], room, "seed=%" PRIu64, settings->levels.items->seed);
   if (settings->private_levels != CACHE_AS_ON_HOST)
     snprintf(words->texts[count++], room, "private=%" PRIu64, settings->private_levels);
   if (cache_private_levels(settings, UINT32_MAX))

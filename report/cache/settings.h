@@ -21,9 +21,11 @@ struct cache_settings {
 
 /* Entries of an option table, for settings that have a struct cache_settings at that offset. */
 #define CACHE_OPTIONS_AT(offset)                                                                   \
-  {"level", "SIZE:WAYS:LINE...",                                                                   \
-   "a level, such as 32K:8:64; repeat it from L1\noutwards (default: this host's caches)",         \
+  {"level", "SIZE:WAYS:LINE[:POLICY]...",                                                          \
+   "a level, such as 32K:8:64; repeat it from L1\noutwards (default: this host's caches). POLICY " \
+   "is\nlru (default), fifo, plru, srrip, random or opt",                                          \
    geometry_level_option, (offset) + offsetof(struct cache_settings, levels)},                     \
+      GEOMETRY_SEED_OPTION_AT((offset) + offsetof(struct cache_settings, levels)),                 \
       {"private", "N",                                                                             \
        "give each thread its own first N levels, kept\ncoherent (default: as on this host; 0 "     \
        "with --level)",                                                                            \
@@ -47,8 +49,8 @@ unsigned cache_private_levels(const struct cache_settings *settings, uint32_t fo
 bool cache_settings_check(const struct cache_settings *settings);
 
 struct cache_words {
-  char texts[GEOMETRY_MAX_LEVELS + 2][72];
-  const char *list[GEOMETRY_MAX_LEVELS + 4];
+  char texts[GEOMETRY_MAX_LEVELS + 3][80];
+  const char *list[GEOMETRY_MAX_LEVELS + 5];
 };
 
 /* The settings as options of the cache view, which live in `words`. They ask for stall time, which

@@ -1,6 +1,5 @@
 #include "report/cache/traffic.h"
 
-#include "report/cache/cache.h"
 #include "report/engine/copies.h"
 #include "report/util/memory.h"
 
@@ -16,17 +15,19 @@ struct traffic {
   bool is_of_ranges;
   uint64_t requests;
   struct memprof_batch batch;
-  struct memprof_access transfers[2 * CACHE_MOST_REQUESTS];
+  struct memprof_access accesses[2 * CACHE_MOST_REQUESTS];
+  struct transfer transfers[2 * CACHE_MOST_REQUESTS];
 };
 
-struct traffic *traffic_new(const struct geometry *levels, unsigned count) {
+struct traffic *traffic_new(const struct geometry *levels, unsigned count,
+                            struct foresight *foresight) {
   if (!count)
     return NULL;
   struct traffic *traffic = memory_zeroed(1, sizeof *traffic);
-  traffic->inner = traffic_new(levels, count - 1);
-  traffic->cache = cache_new(&levels[count - 1]);
+  traffic->inner = traffic_new(levels, count - 1, foresight);
+  traffic->cache = foresight_new_cache(foresight, &levels[count - 1], 0);
   traffic->shift = geometry_shift(levels[count - 1].line);
-  traffic->batch.accesses = traffic->transfers;
+  traffic->batch.accesses = traffic->accesses;
   return traffic;
 }
 
@@ -59,16 +60,27 @@ static bool has_accesses(struct traffic *traffic) {
   return traffic->next < traffic->end;
 }
 
-static void transfer(struct traffic *traffic, const struct memprof_access *cause, uint64_t address,
-                     bool write) {
-  struct memprof_access *transfer = &traffic->transfers[traffic->batch.count++];
-  *transfer = *cause;
-  transfer->address = address;
-  transfer->size = 1ULL << traffic->shift;
-  transfer->write = write;
+static void add_transfer(struct traffic *traffic, const struct memprof_access *cause,
+                         struct transfer transfer) {
+  struct memprof_access *access = &traffic->accesses[traffic->batch.count];
+  traffic->transfers[traffic->batch.count++] = transfer;
+  *access = *cause;
+  access->size = UINT64_C(1) << traffic->shift;
+  access->address = transfer.wanted & -access->size;
+  access->write = transfer.kind == TRANSFER_WRITE_BACK;
 }
 
-/* Returns the access whose line is next, and that line's address. */
+/* Only what fetches for a read at every level is a read miss. */
+static struct transfer fetch_for(const struct traffic *traffic, const struct memprof_access *cause,
+                                 uint64_t address) {
+  if (!traffic->inner)
+    return (struct transfer){cause->write ? TRANSFER_FILL : TRANSFER_MISS, address};
+  const struct transfer inner = traffic->inner->transfers[cause - traffic->inner->accesses];
+  return (struct transfer){inner.kind == TRANSFER_MISS ? TRANSFER_MISS : TRANSFER_FILL,
+                           (inner.wanted ^ address) >> traffic->shift ? address : inner.wanted};
+}
+
+/* Returns the access whose line is next, and the first byte that it has there. */
 static const struct memprof_access *next_line(struct traffic *traffic, uint64_t *address) {
   const struct memprof_access *first = traffic->next;
   const uint64_t line = UINT64_C(1) << traffic->shift;
@@ -77,7 +89,7 @@ static const struct memprof_access *next_line(struct traffic *traffic, uint64_t 
   uint64_t *done = &traffic->progress.done[side];
   struct part part =
       part_at((struct cut){.line = line}, first[side].address + *done, first[side].size - *done);
-  *address = part.address & -line;
+  *address = part.address;
   *done += part.size;
   if (is_copy ? copy_is_done(first, traffic->progress) : !part.rest) {
     traffic->next += 1 + is_copy;
@@ -118,12 +130,17 @@ const struct memprof_batch *traffic_take(struct traffic *traffic) {
     cache_begin(traffic->cache, count);
     count = cache_serve(traffic->cache, requests, count, misses);
     for (const struct cache_miss *miss = misses; miss < misses + count; miss++) {
-      transfer(traffic, first + miss->request.site, miss->request.address, false);
+      const struct memprof_access *cause = first + miss->request.site;
+      add_transfer(traffic, cause, fetch_for(traffic, cause, miss->request.address));
       if (miss->writes_back)
-        transfer(traffic, first + miss->request.site, miss->victim, true);
+        add_transfer(traffic, cause, (struct transfer){TRANSFER_WRITE_BACK, miss->victim});
     }
   }
   return traffic->batch.count ? &traffic->batch : NULL;
+}
+
+const struct transfer *traffic_transfers(const struct traffic *traffic) {
+  return traffic->transfers;
 }
 
 bool traffic_is_of_ranges(const struct traffic *traffic) {

@@ -7,6 +7,7 @@
 #include "report/diff/verdict.h"
 #include "report/output/ranking.h"
 #include "report/util/text.h"
+#include "report/views/policies.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -257,8 +258,10 @@ static json_object *compose(const struct request *request) {
   const char *const *levels = cache_settings_as_options(&settings->cache, &words);
   json_object *before = tables_of_run(request, BEFORE, levels);
   json_object *after = tables_of_run(request, AFTER, levels), *result = NULL;
-  if (before && after)
+  if (before && after) {
     result = diff_compare(request, before, after, ranking_limit(request, settings->top));
+    policies_describe(&settings->cache.levels, GEOMETRY_MAX_LEVELS, result);
+  }
   json_object_put(before);
   json_object_put(after);
   return result;
@@ -298,8 +301,10 @@ static void print(const struct request *request, json_object *result, FILE *out)
       "Changes by line:", "Changes by function:", "Changes by object:"};
   if (result_get(result, "verdict"))
     fprintf(out, "%s\n\n", result_text(result, "verdict_text"));
-  fprintf(out, "Before: %s\nAfter:  %s\n\n", result_text(result, "before"),
+  fprintf(out, "Before: %s\nAfter:  %s\n", result_text(result, "before"),
           result_text(result, "after"));
+  policies_print(result, out);
+  fputc('\n', out);
   table_print(out, totals, result_get(result, "totals"));
   for (enum subject table = 0; table < SUBJECTS; table++) {
     json_object *row = NULL;

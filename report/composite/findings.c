@@ -7,6 +7,7 @@
 #include "report/engine/engine.h"
 #include "report/output/ranking.h"
 #include "report/util/text.h"
+#include "report/views/policies.h"
 #include "report/views/view.h"
 
 #include <string.h>
@@ -41,8 +42,10 @@ static json_object *compose(const struct request *request) {
   json_object_put(all);
   size_t limit =
       settings->top.given || request->json ? ranking_limit(request, settings->top) : TEXT_FINDINGS;
-  if (result)
-    ranking_rank(result, "findings", RESULT_KEYS(NULL), limit);
+  if (!result)
+    return NULL;
+  ranking_rank(result, "findings", RESULT_KEYS(NULL), limit);
+  policies_describe(&settings->simulation.levels, GEOMETRY_MAX_LEVELS, result);
   return result;
 }
 
@@ -76,6 +79,7 @@ static void print(const struct request *request, json_object *result, FILE *out)
           text_percent(result_ratio(result_count(result, "stall"), result_count(result, "cycles")))
               .text,
           result_at(rows, 0) ? "" : " No finding.");
+  policies_print(result, out);
   for (size_t i = 0; (finding = result_at(rows, i)); i++)
     print_finding(finding, i + 1, out);
   ranking_print_omitted(out, result, "findings");

@@ -20,6 +20,7 @@ struct writer {
   bool succeeded;
   const struct writer_settings *settings;
   struct dump *dump;
+  struct foresight foresight; /* of the trace being read */
   /* Of the pass under way. */
   struct traffic *traffic; /* or NULL */
   bool is_counting;
@@ -46,18 +47,18 @@ static void *create(const void *settings) {
 
 static void destroy(void *self) {
   map_free(&((struct writer *)self)->to_come);
+  foresight_forget(&((struct writer *)self)->foresight);
   free(self);
 }
 
 static void begin_pass(struct writer *writer, bool is_counting) {
+  const struct geometry_levels *levels = &writer->settings->levels;
   writer->is_counting = is_counting;
-  writer->traffic = traffic_new(writer->settings->levels.items, writer->settings->levels.count);
+  writer->traffic =
+      traffic_new(levels->items, foresight_begin(&writer->foresight, levels), &writer->foresight);
 }
 
-/* Counting first, and reading again, needs no memory for the accesses that --last keeps. */
-static bool begin_counting(void *self, const struct reading *reading, struct burst_rules *rules) {
-  (void)rules;
-  struct writer *writer = self;
+static void begin_trace(struct writer *writer, const struct reading *reading) {
   const struct format *format = writer->settings->format;
   struct dump *dump = writer->dump;
   dump_forget_trace(dump);
@@ -66,7 +67,18 @@ static bool begin_counting(void *self, const struct reading *reading, struct bur
   dump->several = reading->trace_count > 1;
   dump->after_cache = writer->settings->levels.count > 0;
   writer->succeeded &= !format->begin || format->begin(dump, reading->source->name);
-  if (!writer->succeeded || writer->settings->last == UINT64_MAX)
+}
+
+/* Counting first, and reading again, needs no memory for the accesses that --last keeps. The
+ * rehearsals of a cache come before that, and have no traffic to count. */
+static bool begin_counting(void *self, const struct reading *reading, struct burst_rules *rules) {
+  (void)rules;
+  struct writer *writer = self;
+  if (!writer->foresight.known)
+    begin_trace(writer, reading);
+  foresight_begin(&writer->foresight, &writer->settings->levels);
+  if (!writer->succeeded ||
+      (writer->settings->last == UINT64_MAX && !writer->foresight.is_rehearsing))
     return false;
   map_free(&writer->to_come);
   begin_pass(writer, true);
@@ -173,8 +185,12 @@ static void end_pass(void *self) {
   writer->succeeded &= !writer->dump->buffer->failed;
 }
 
+static bool repeats(void *self, struct memprof_error *error) {
+  return foresight_learn(&((struct writer *)self)->foresight, error);
+}
+
 static void end_trace(void *self, const struct reading *reading) {
-  (void)self;
+  foresight_forget(&((struct writer *)self)->foresight);
   if (memprof_gpu_is_used(reading->trace))
     diag_warn("%s: these are the host's accesses; dump --gpu gives those of the kernels",
               reading->source->name);
@@ -187,11 +203,13 @@ static bool gives_up(const void *self) {
 const struct analysis writer_analysis = {
     .create = create,
     .destroy = destroy,
-    .passes = {{.begin = begin_counting, .take_parcel = take_parcel, .end = end_pass},
-               {.begin = begin_writing,
-                .prepare_parcel = prepare_parcel,
-                .take_parcel = take_parcel,
-                .end = end_pass}},
+    .passes =
+        {{.begin = begin_counting, .take_parcel = take_parcel, .end = end_pass, .repeats = repeats},
+         {.begin = begin_writing,
+          .prepare_parcel = prepare_parcel,
+          .take_parcel = take_parcel,
+          .end = end_pass,
+          .repeats = repeats}},
     .end_trace = end_trace,
     .gives_up = gives_up,
 };

@@ -7,6 +7,8 @@
  *  2. The first *pass* goes through the accesses in merged order, and can use the survey.
  *  3. The second pass does so again, for an analysis that needs its own result of the first.
  *
+ * An analysis may have a pass repeated, as a cache that needs to know the future does.
+ *
  * An analysis is told of one trace after another, and its result covers them all. Every function
  * but `create` and `destroy` is optional. They are called one at a time, in order, though not
  * always by the same thread. The exception is `prepare_*`, which may run beside all else and in any
@@ -65,6 +67,9 @@ struct pass {
 
   /* Follows a `begin` that took part, also if the trace turned out to be damaged. */
   void (*end)(void *self);
+
+  /* Follows `end`, and returns whether to have the pass again. Setting `error` fails the trace. */
+  bool (*repeats)(void *self, struct memprof_error *error);
 };
 
 enum { ANALYSIS_PASSES = 2 };

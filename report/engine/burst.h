@@ -33,6 +33,9 @@ struct burst_rules {
   /* No burst has more than `ways` lines that are equal modulo `sets`. In an LRU cache of that
    * shape, only the first touch of each line can then miss. */
   uint32_t sets, ways;
+  /* A line is listed anew if another of its set has been touched since. Then only the first touch
+   * of a listing can miss under any policy. No other analysis shares such bursts. */
+  bool relists;
   /* Gives the first number above `access` at which a burst must begin. Any thread may call it. */
   uint64_t (*next_start)(const void *context, uint64_t access);
   const void *context;

@@ -41,24 +41,51 @@ static struct supply supply_for(struct job *job, bool with_hidden) {
                                            job->reading.filter->within.count};
 }
 
-/* With a focus, those who see what it hides have a pass of their own. */
-static void run_pass(struct job *job, unsigned number, bool with_hidden) {
+/* `wanted` has a bit for each task. Returns those of them that have taken part. */
+static uint32_t run_round(struct job *job, unsigned number, bool with_hidden, uint32_t wanted) {
   struct participant participants[PIPELINE_MOST_LANES], *next = participants;
   bool has_focus = filter_has_focus(job->reading.filter);
-  if (!has_pass(job->tasks, job->count, number) || (with_hidden && !has_focus) ||
-      !input_merge(job->input))
-    return;
+  uint32_t taking_part = 0;
   stand_ins_init(&job->stand_ins, job->input, has_focus);
   job->reading.site_limit = job->stand_ins.limit;
   job->reading.hidden_site = job->stand_ins.hidden;
-  for (const struct task *task = job->tasks; task < job->tasks + job->count; task++) {
+  for (size_t i = 0; i < job->count; i++) {
+    const struct task *task = &job->tasks[i];
     *next = (struct participant){.pass = &task->analysis->passes[number], .self = task->state};
-    if (next->pass->begin && (!has_focus || next->pass->sees_hidden == with_hidden))
-      next += next->pass->begin(next->self, &job->reading, &next->rules);
+    if (wanted >> i & 1 && next->pass->begin &&
+        (!has_focus || next->pass->sees_hidden == with_hidden) &&
+        next->pass->begin(next->self, &job->reading, &next->rules)) {
+      taking_part |= UINT32_C(1) << i;
+      next++;
+    }
   }
-  if (next > participants)
+  if (taking_part)
     pass_run(supply_for(job, with_hidden), &job->reading, participants,
              (size_t)(next - participants));
+  return taking_part;
+}
+
+/* Returns those of the tasks that want another round. */
+static uint32_t ask_for_repeats(struct job *job, unsigned number, uint32_t tasks) {
+  uint32_t wanted = 0;
+  for (size_t i = 0; i < job->count; i++) {
+    const struct pass *pass = &job->tasks[i].analysis->passes[number];
+    struct memprof_error error = {0};
+    if (tasks >> i & 1 && pass->repeats && pass->repeats(job->tasks[i].state, &error))
+      wanted |= UINT32_C(1) << i;
+    if (error.status)
+      input_fail(job->input, &error);
+  }
+  return wanted;
+}
+
+/* With a focus, those who see what it hides have a pass of their own. */
+static void run_pass(struct job *job, unsigned number, bool with_hidden) {
+  if (!has_pass(job->tasks, job->count, number) ||
+      (with_hidden && !filter_has_focus(job->reading.filter)))
+    return;
+  for (uint32_t wanted = UINT32_MAX; wanted && input_merge(job->input);)
+    wanted = ask_for_repeats(job, number, run_round(job, number, with_hidden, wanted));
 }
 
 /* Returns whether they are followed. */

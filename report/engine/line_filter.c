@@ -18,7 +18,8 @@ enum {
   ROOM_TOUCHES = 2 * PARCEL_ACCESSES,
   ROOM_STEPS = 2 * PARCEL_BATCHES,
   BY_SITE = 2 * BURST_BACK, /* one more detail */
-  ALL_DETAILS = 2 * BY_SITE - 1
+  ALL_DETAILS = 2 * BY_SITE - 1,
+  RELISTS = 2 * BY_SITE /* goes with the details, to choose a loop */
 };
 
 struct open_line {
@@ -123,13 +124,18 @@ static inline struct open_line *line_at(struct line_filter *f, size_t place) {
   return (struct open_line *)((char *)f->open + f->places[place]);
 }
 
+static inline size_t set_of(const struct line_filter *f, uint64_t number) {
+  uint32_t sets = f->rules.sets;
+  return (__builtin_expect(sets & (sets - 1), 0) ? number % sets : number & (sets - 1)) %
+         COUNTED_SETS;
+}
+
 /* Returns NULL if the burst may have no such line. */
 static inline struct open_line *add_line(struct line_filter *restrict f, uint64_t number,
                                          size_t place, const struct memprof_access *access,
                                          uint64_t address, size_t touch) {
-  uint32_t sets = f->rules.sets, count = f->line_count;
-  size_t set =
-      (__builtin_expect(sets & (sets - 1), 0) ? number % sets : number & (sets - 1)) % COUNTED_SETS;
+  uint32_t count = f->line_count;
+  size_t set = set_of(f, number);
   if (count == BURST_MOST_LINES || f->in_set[set] == f->rules.ways) {
     f->is_full = true;
     return NULL;
@@ -195,16 +201,16 @@ static inline void note_touch(struct line_filter *f, struct notes notes, struct 
   line->last = touch;
 }
 
-/* Returns NULL if the burst is full. */
-static inline struct open_line *find(struct line_filter *f, uint64_t number,
+/* Returns NULL if the burst is full. To relist, the table has only the last line of each set. */
+static inline struct open_line *find(struct line_filter *f, bool relists, uint64_t number,
                                      const struct memprof_access *access, uint64_t address,
                                      size_t touch) {
-  size_t home = home_of(number);
+  size_t home = relists ? set_of(f, number) : home_of(number);
   struct open_line *line = line_at(f, home);
   if (__builtin_expect(line->number == number, 1))
     return line;
-  return line == f->open ? add_line(f, number, home, access, address, touch)
-                         : search(f, number, access, address, touch);
+  return relists || line == f->open ? add_line(f, number, home, access, address, touch)
+                                    : search(f, number, access, address, touch);
 }
 
 /* Stops at an access that crosses a line, at a range, and when the burst is full. */
@@ -220,7 +226,7 @@ static inline void take_single_touches(struct line_filter *f, const struct mempr
                              (notes.shift > USUAL_SHIFT && access_is_range(access)),
                          0))
       break;
-    struct open_line *line = find(f, number, access, part.address, touch);
+    struct open_line *line = find(f, notes.details & RELISTS, number, access, part.address, touch);
     if (!line)
       break;
     note_touch(f, notes, line, access, part, touch);
@@ -243,9 +249,10 @@ static inline bool take_part(struct line_filter *f, struct notes notes,
                              const struct memprof_access *access, uint64_t *done) {
   struct part part = part_at(f->rules.cut, access->address + *done, access->size - *done);
   f->is_full |= f->touch_count == BURST_MOST_TOUCHES;
-  struct open_line *line =
-      f->is_full ? NULL
-                 : find(f, part.address >> notes.shift, access, part.address, f->touch_count);
+  struct open_line *line = f->is_full
+                               ? NULL
+                               : find(f, notes.details & RELISTS, part.address >> notes.shift,
+                                      access, part.address, f->touch_count);
   if (!line)
     return false;
   note_touch(f, notes, line, access, part, f->touch_count);
@@ -291,14 +298,18 @@ static inline void take_touches(struct line_filter *f, const struct memprof_acce
 }
 
 static inline unsigned details_of(const struct line_filter *f) {
-  return f->rules.details | (f->rules.by_site ? BY_SITE : 0);
+  return (f->rules.details | (f->rules.by_site ? BY_SITE : 0)) & ALL_DETAILS;
 }
 
 /* The usual combinations, on lines of the usual size, get loops of their own. */
 static inline void choose_loop(struct line_filter *f, const struct memprof_access *end) {
   enum { OBJECTS = BURST_TRAFFIC | BURST_BYTES | BURST_BACK };
   unsigned details = details_of(f);
-  if (f->shift != USUAL_SHIFT)
+  if (f->rules.relists && f->shift == USUAL_SHIFT && !(details & OBJECTS))
+    take_touches(f, end, RELISTS | BURST_USERS | BY_SITE, USUAL_SHIFT);
+  else if (f->rules.relists)
+    take_touches(f, end, RELISTS | details, f->shift);
+  else if (f->shift != USUAL_SHIFT)
     take_touches(f, end, details, f->shift);
   else if (details == (BURST_USERS | BY_SITE))
     take_touches(f, end, BURST_USERS | BY_SITE, USUAL_SHIFT);

@@ -4,6 +4,7 @@
 
 #include "report/cache/hierarchy.h"
 #include "report/engine/line_filter.h"
+#include "report/model/owners.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,6 +24,7 @@ struct trial {
   struct map lines; /* an address -> its place in the remedy */
   uint64_t lowest_line, span_of_lines;
   struct burst_rules rules;
+  struct foresight foresight;
   struct hierarchy *hierarchy;
   struct line_filter *filter;
   struct parcel *copy;
@@ -42,6 +44,7 @@ static void destroy(void *self) {
   objects_free(&trial->objects);
   free(trial->roles.items);
   free(trial->copy);
+  foresight_forget(&trial->foresight);
   free(trial);
 }
 
@@ -80,8 +83,8 @@ static bool begin(void *self, const struct reading *reading, struct burst_rules 
   find_lines(trial, reading->source->name);
   trial->block.origin = UINT64_MAX;
   trial->rules = (struct burst_rules){0};
-  trial->hierarchy =
-      hierarchy_of_first_level(trial->settings->cache, reading, &trial->rules, count_miss, trial);
+  trial->hierarchy = hierarchy_of_first_level(trial->settings->cache, reading, &trial->foresight,
+                                              &trial->rules, count_miss, trial);
   trial->rules.details |= BURST_USERS;
   trial->filter = line_filter_new(&trial->rules, false, reading->site_limit);
   return true;
@@ -212,9 +215,17 @@ static void end(void *self) {
   map_free(&trial->lines);
 }
 
+static bool repeats(void *self, struct memprof_error *error) {
+  return foresight_repeats(&((struct trial *)self)->foresight, error);
+}
+
 const struct analysis trial_analysis = {
     .create = create,
     .destroy = destroy,
     .needs = needs,
-    .passes = {{.sees_hidden = true, .begin = begin, .take_parcel = take_parcel, .end = end}},
+    .passes = {{.sees_hidden = true,
+                .begin = begin,
+                .take_parcel = take_parcel,
+                .end = end,
+                .repeats = repeats}},
 };

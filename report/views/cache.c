@@ -4,6 +4,7 @@
 #include "report/output/ranking.h"
 #include "report/util/diag.h"
 #include "report/util/text.h"
+#include "report/views/policies.h"
 #include "report/views/view.h"
 
 #include <math.h>
@@ -24,6 +25,11 @@ static bool is_by_stall(const struct settings *settings) {
 /* The answers for the first format gain no keys unless they are asked for. */
 static bool has_stall(const struct request *request, const struct cache_result *simulation) {
   return simulation->blame.objects.are_of_later_format || is_by_stall(request->settings);
+}
+
+static bool has_policies(const struct cache_result *simulation) {
+  return simulation->blame.objects.are_of_later_format ||
+         geometry_count_policy(&simulation->levels, POLICY_LRU) < simulation->levels.count;
 }
 
 static bool validate(const struct request *request) {
@@ -47,6 +53,8 @@ static void describe_level(const struct request *request, const struct cache_res
   result_add_count(row, "size", geometry->size);
   result_add_count(row, "ways", geometry->ways);
   result_add_count(row, "line_size", geometry->line);
+  if (has_policies(simulation))
+    result_add_text(row, "policy", geometry_policy_names[geometry->policy]);
   result_add_bool(row, "private", level < simulation->private_levels);
   result_add_count(row, "accesses", counts->accesses);
   blame_describe(&simulation->blame, level, has_stall(request, simulation), row);
@@ -91,6 +99,7 @@ static json_object *describe(const struct request *request, const void *typed) {
   const struct cache_result *simulation = typed;
   json_object *result = result_new();
   result_add_text(result, "hierarchy", simulation->origin);
+  policies_describe(&simulation->levels, GEOMETRY_MAX_LEVELS, result);
   if (has_stall(request, simulation)) {
     double stall = blame_stall(&simulation->blame);
     result_add_count(result, "stall", (uint64_t)llround(stall));
@@ -118,6 +127,7 @@ static void print_geometry(json_object *result, FILE *out) {
             text_count(result_count(level, "ways")).text,
             text_bytes(result_count(level, "line_size")).text,
             result_bool(level, "private") ? "one for each thread" : "one for all threads");
+  policies_print(result, out);
 }
 
 /* Without private levels there are no coherence misses, and their column would only take room. */
@@ -207,9 +217,9 @@ static const struct option_spec options[] = {
 const struct view cache_view = {
     .name = "cache",
     .purpose = "cache hits and misses, and their causes, by line and object",
-    .help = "Simulates LRU, write-back, write-allocate caches that start empty, and classes\n"
-            "each miss as cold, capacity, conflict or coherence. WAYS may be 'full'. A TLB of\n"
-            "64 entries is --level 256K:4:4K.\n",
+    .help = "Simulates write-back, write-allocate caches that start empty, and classes each\n"
+            "miss as cold, capacity, conflict or coherence. WAYS may be 'full'. A TLB of 64\n"
+            "entries is --level 256K:4:4K. The policy opt is Belady's: no other misses less.\n",
     .options = options,
     .defaults = &(struct settings){.simulation = CACHE_USUAL_SETTINGS, .show = 1, .sort = "misses"},
     .has_objects = true,

@@ -35,6 +35,16 @@ class Kinds(FindingsCase):
         self.tried("aligned_arrays.c", 10, "conflict", "64 bytes")
         self.tried("tile.c", 10, "conflict", "`tile` by 64 bytes")
 
+    def test_a_trial_has_the_policy_of_the_first_level(self):
+        broken, fixed = (self.problem("aligned_arrays.c", 10, fix=fix) for fix in (0, 1))
+        for policy in "plru", "opt":
+            level = f"--level=32K:8:64:{policy}"
+            finding = self.only(self.view("findings", level, broken)["findings"], kind="conflict")
+            before, after = (self.view("cache", level, trace)["levels"][0]["misses"]
+                             for trace in (broken, fixed))
+            self.assertEqual(finding["misses_before"], before)
+            self.assertAlmostEqual(finding["misses_after"], after, delta=after / 10)
+
     def test_capacity(self):
         self.first("sweeps.c", 1, "capacity", "512 KiB", "sweeps.c:15")
         self.first("transpose.c", 1, "capacity", "32 by 32")

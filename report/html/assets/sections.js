@@ -80,10 +80,12 @@ function distanceCard() {
 
 function cacheCards() {
   const origins = {host: "The caches of the host that made this page", typical: "Typical caches", given: "The caches that were asked for"};
+  const policyOf = (row) => (row.policy === "random" ? `random, seed ${data.cache.seed}` : row.policy ?? "lru");
   return [
     card(origins[data.cache.hierarchy], table(data.cache.levels, [
       textColumn("Level", "name"), bytesColumn("Size", "size"), {heading: "Ways", key: "ways", show: count},
-      bytesColumn("Line", "line_size"), {...textColumn("One for"), value: (row) => (row.private ? "each thread" : "all threads")},
+      bytesColumn("Line", "line_size"), {...textColumn("Policy"), value: policyOf},
+      {...textColumn("One for"), value: (row) => (row.private ? "each thread" : "all threads")},
       countColumn("Accesses", "accesses"), countColumn("Misses", "misses"),
       {heading: "Miss ratio", key: "miss_ratio", show: percent}, causeColumn, stallColumn,
       countColumn("Write-backs", "writebacks")]), legend(MISS_CLASSES.map((name) => ({colour: name, name: `${name} misses`})))),
