@@ -1,6 +1,5 @@
 #include "report/analysis/reuse.h"
 
-#include "report/cache/cache.h"
 #include "report/cache/traffic.h"
 #include "report/engine/pipeline.h"
 
@@ -14,6 +13,7 @@ struct measuring {
   const struct reuse_settings *settings;
   /* Of the trace being read. */
   uint32_t hidden_site;
+  struct foresight foresight;
   struct cache *cache;   /* the first level, or NULL */
   struct traffic *outer; /* the others, or NULL */
   struct distances *distances;
@@ -39,6 +39,7 @@ static void destroy(void *self) {
   struct measuring *m = self;
   free(m->result.counts.reuse.counts);
   free(m->result.counts.access.counts);
+  foresight_forget(&m->foresight);
   free(m);
 }
 
@@ -48,8 +49,9 @@ static bool begin(void *self, const struct reading *reading, struct burst_rules 
   rules->cut = (struct cut){reuse_line(m->settings), m->settings->pieces};
   rules->apart_site = m->hidden_site = reading->hidden_site;
   m->distances = distances_new(&m->result.counts, geometry_shift(rules->cut.line));
-  m->cache = levels->count ? cache_new(levels->items) : NULL;
-  m->outer = levels->count ? traffic_new(levels->items + 1, levels->count - 1) : NULL;
+  const unsigned count = foresight_begin(&m->foresight, levels);
+  m->cache = count ? foresight_new_cache(&m->foresight, levels->items, 0) : NULL;
+  m->outer = count ? traffic_new(levels->items + 1, count - 1, &m->foresight) : NULL;
   if (m->cache)
     cache_ask_for_bursts(levels->items, rules);
   else
@@ -66,7 +68,7 @@ static void prepare_burst(void *self, const struct burst *burst, unsigned tray) 
   repeats_take(m->repeats[tray], burst);
 }
 
-/* No line misses twice in a burst, so the misses are a burst too. */
+/* Misses of distinct lines are a burst too. */
 static void measure_misses(struct measuring *m, const struct cache_miss *misses, uint32_t count,
                            bool is_shown) {
   struct burst_line lines[BURST_MOST_LINES];
@@ -98,7 +100,10 @@ static void take_misses(struct measuring *m, const struct burst *burst, bool is_
   uint32_t count = (uint32_t)cache_serve(m->cache, requests, burst->line_count, misses);
   if (!m->outer) {
     m->result.cache_accesses += is_shown ? burst->touch_count : 0;
-    measure_misses(m, misses, count, is_shown);
+    /* Only under LRU does no line miss twice in a burst. */
+    const uint32_t step = m->settings->after_cache.items->policy == POLICY_LRU ? count : 1;
+    for (uint32_t i = 0; i < count; i += step)
+      measure_misses(m, misses + i, step, is_shown);
     return;
   }
   for (const struct cache_miss *miss = misses; miss < misses + count; miss++) {
@@ -110,7 +115,7 @@ static void take_misses(struct measuring *m, const struct burst *burst, bool is_
 
 static void take_burst(void *self, const struct burst *burst) {
   struct measuring *m = self;
-  bool is_shown = burst->lines->site != m->hidden_site;
+  bool is_shown = burst->lines->site != m->hidden_site && !m->foresight.is_rehearsing;
   if (m->cache)
     take_misses(m, burst, is_shown);
   else
@@ -129,6 +134,10 @@ static void end(void *self) {
   traffic_free(m->outer);
 }
 
+static bool repeats(void *self, struct memprof_error *error) {
+  return foresight_repeats(&((struct measuring *)self)->foresight, error);
+}
+
 const struct analysis reuse_analysis = {
     .create = create,
     .destroy = destroy,
@@ -136,5 +145,6 @@ const struct analysis reuse_analysis = {
                 .begin = begin,
                 .prepare_burst = prepare_burst,
                 .take_burst = take_burst,
-                .end = end}},
+                .end = end,
+                .repeats = repeats}},
 };

@@ -100,11 +100,12 @@ static const struct option_spec options[] = {
      offsetof(struct settings, writer.format)},
     {"last", "N", "only the last N accesses of each thread", option_count,
      offsetof(struct settings, writer.last)},
-    {"after-cache", "SIZE:WAYS:LINE...",
+    {"after-cache", "SIZE:WAYS:LINE[:POLICY]...",
      "only the misses (as reads) and write-backs of\nsuch a cache, for example 2M:16:64; repeat "
      "it\n"
      "from L1 outwards",
      geometry_level_option, offsetof(struct settings, writer.levels)},
+    GEOMETRY_SEED_OPTION_AT(offsetof(struct settings, writer.levels)),
     {"gpu", NULL, "the accesses of CUDA kernels, not the host's", option_flag,
      offsetof(struct settings, gpu)},
     {0},

@@ -32,7 +32,8 @@ struct run {
 
 static bool agree(const struct burst_rules *a, const struct burst_rules *b) {
   return a->cut.line == b->cut.line && a->cut.pieces == b->cut.pieces && !(a->sets && b->sets) &&
-         !(a->next_start && b->next_start) && !(a->by_site && b->by_site);
+         !(a->next_start && b->next_start) && !(a->by_site && b->by_site) && !a->relists &&
+         !b->relists;
 }
 
 static void add_rules(struct burst_rules *all, const struct burst_rules *more) {
@@ -42,6 +43,7 @@ static void add_rules(struct burst_rules *all, const struct burst_rules *more) {
   all->apart_site |= more->apart_site;
   all->sets |= more->sets;
   all->ways |= more->ways;
+  all->relists |= more->relists;
   all->by_site = all->by_site ? all->by_site : more->by_site;
   if (more->next_start) {
     all->next_start = more->next_start;

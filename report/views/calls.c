@@ -8,6 +8,7 @@
 #include "report/util/diag.h"
 #include "report/util/names.h"
 #include "report/util/text.h"
+#include "report/views/policies.h"
 #include "report/views/view.h"
 
 #include <inttypes.h>
@@ -62,10 +63,13 @@ static void add_row(const struct call_tree *tree, const struct outline_row *from
 }
 
 static json_object *describe(const struct request *request, const void *tree) {
-  const struct outline_shape shape = ((const struct settings *)request->settings)->shape;
+  const struct settings *settings = request->settings;
+  const struct outline_shape shape = settings->shape;
   struct outline outline = outline_of(tree, shape, limit_of(request, TREE_ROWS));
   json_object *result = result_new();
   result_add_text(result, "metric", call_metric_names[shape.metric]);
+  if (shape.metric == CALL_MISSES)
+    policies_describe(&settings->counting.cache.levels, 1, result);
   result_add_count(result, "total", outline.rows.items[0].inclusive);
   json_object *rows = result_add_array(result, "calls");
   for (size_t i = 1; i < outline.rows.count; i++)
@@ -105,6 +109,7 @@ static void print(const struct request *request, json_object *result, FILE *out)
   }
   fprintf(out, "%s %s%s\n", text_count(total).text, shape.metric == CALL_MISSES ? "L1 " : "",
           result_text(result, "metric"));
+  policies_print(result, out);
   ranking_print(out,
                 shape.callers ? "Under each function, those that called it:"
                               : "Under each function, those that it called:",

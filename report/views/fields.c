@@ -5,6 +5,7 @@
 #include "report/output/ranking.h"
 #include "report/util/names.h"
 #include "report/util/text.h"
+#include "report/views/policies.h"
 #include "report/views/view.h"
 
 #include <inttypes.h>
@@ -83,6 +84,7 @@ static json_object *describe(const struct request *request, const void *typed) {
   cache_choose_levels(&settings->cache, &levels);
   json_object *result = result_new();
   result_add_count(result, "line_size", levels.items[0].line);
+  policies_describe(&levels, 1, result);
   result_add_bool(result, "debug_info", tally->has_lines);
   result_add_count(result, "unattributed", tally->unattributed);
   json_object *rows = result_add_array(result, "types");
@@ -164,6 +166,7 @@ static void print(const struct request *request, json_object *result, FILE *out)
   fprintf(out, "Types: %s\nAccesses to their objects whose member is not known: %s\n",
           text_count(json_object_array_length(types) + result_count(result, "types_omitted")).text,
           text_count(result_count(result, "unattributed")).text);
+  policies_print(result, out);
   for (size_t n = 0; (type = result_at(types, n)); n++)
     print_type(type, result_count(result, "line_size"), out);
   ranking_print_omitted(out, result, "types");

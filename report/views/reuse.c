@@ -16,6 +16,7 @@ static bool validate(const struct request *request) {
     return diag_usage("--line must be the LINE of the last --after-cache, or left out");
   if (!settings->steps || settings->steps > MAX_STEPS || settings->steps & (settings->steps - 1))
     return diag_usage("--steps takes a power of two, at most %d", MAX_STEPS);
+  geometry_check_seed(&settings->after_cache);
   return true;
 }
 
@@ -126,9 +127,10 @@ static const struct option_spec options[] = {
      offsetof(struct reuse_settings, line)},
     {"steps", "N", "buckets for each doubling of the distance, a\npower of two (default: 1)",
      option_count, offsetof(struct reuse_settings, steps)},
-    {"after-cache", "SIZE:WAYS:LINE...",
+    {"after-cache", "SIZE:WAYS:LINE[:POLICY]...",
      "measure only the misses of this cache; repeat it\nfrom L1 outwards", geometry_level_option,
      offsetof(struct reuse_settings, after_cache)},
+    GEOMETRY_SEED_OPTION_AT(offsetof(struct reuse_settings, after_cache)),
     PARTS_PIECES_OPTION(struct reuse_settings),
     {0},
 };
