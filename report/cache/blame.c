@@ -1,6 +1,5 @@
 #include "report/cache/blame.h"
 
-#include "report/model/describe.h"
 #include "report/output/ranking.h"
 
 #include <math.h>

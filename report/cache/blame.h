@@ -6,6 +6,7 @@
 #include "report/cache/stall.h"
 #include "report/cache/subjects.h"
 #include "report/engine/analysis.h"
+#include "report/model/describe.h"
 #include "report/model/owners.h"
 #include "report/util/map.h"
 
