@@ -198,7 +198,8 @@ struct memprof_event {
   uint64_t address;
   uint64_t size;
   const char *text;
-  uint32_t call_path; /* 0 unless calls are followed */
+  uint32_t call_path;   /* 0 unless calls are followed */
+  uint64_t instruction; /* of a prefetch: as for an access, but no filter changes it; else 0 */
 };
 
 /* Consecutive accesses of one thread, then at most one event. Valid until the next batch. The read

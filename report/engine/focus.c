@@ -124,12 +124,17 @@ static bool shows(struct focus *focus, const struct memprof_access *access, uint
          (!focus->filter->objects.count || shows_object(focus, access));
 }
 
-static void follow_event(struct focus *focus, struct memprof_batch *batch) {
+/* Who sees what is hidden simulates the whole run, and so keeps all prefetches. */
+static void follow_event(struct focus *focus, struct memprof_batch *batch, bool sees_hidden) {
   const struct memprof_event *event = batch->event;
   if (focus->filter->objects.count)
     owners_follow(&focus->owners, batch);
   if (event && event->kind == MEMPROF_UNTRACED &&
       (focus->filter->objects.count || !is_within(focus, event->site, event->call_path)))
+    batch->event = NULL;
+  if (event && event->kind == MEMPROF_PREFETCH && !sees_hidden &&
+      !shows(focus, &(struct memprof_access){.address = event->address, .site = event->site},
+             event->call_path))
     batch->event = NULL;
 }
 
@@ -148,6 +153,6 @@ bool focus_apply(struct focus *focus, struct memprof_batch *batch, struct mempro
     kept += is_shown || hidden_site;
   }
   batch->count = kept;
-  follow_event(focus, batch);
+  follow_event(focus, batch, hidden_site);
   return shows_any;
 }

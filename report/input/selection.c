@@ -142,6 +142,15 @@ static void keep_accesses(struct selection *s, const struct memprof_batch *batch
   s->batch.count = (size_t)(kept - accesses);
 }
 
+/* Other events give later accesses their sense, whatever thread or phase they are of. */
+static bool wants_event(struct selection *s, const struct memprof_event *event, bool wants_batch) {
+  if (event->kind == MEMPROF_PREFETCH)
+    return wants_batch &&
+           wants_access(s, &(struct memprof_access){
+                               .address = event->address, .size = 1, .site = event->site});
+  return event->kind != MEMPROF_UNTRACED || (wants_batch && wants_site(s, event->site));
+}
+
 const struct memprof_batch *selection_apply(struct selection *s, const struct memprof_batch *batch,
                                             struct memprof_access *accesses, uint32_t *call_paths) {
   const struct filter_ranges *threads = &s->filter->threads;
@@ -159,7 +168,7 @@ const struct memprof_batch *selection_apply(struct selection *s, const struct me
     keep_accesses(s, batch, accesses, call_paths, skipped);
   }
   const struct memprof_event *event = batch->event;
-  if (event && (event->kind != MEMPROF_UNTRACED || (wanted && wants_site(s, event->site)))) {
+  if (event && wants_event(s, event, wanted)) {
     s->batch.event = event;
     follow_event(s, event);
   }

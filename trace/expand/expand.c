@@ -166,8 +166,14 @@ static void give_event(struct mp_expander *x, struct mp_batch_store *store,
     mp_tally_run(x->tally, op->kind, run);
     return;
   }
-  store->event = (struct memprof_event){op->kind, mp_op_site(x->at.code, op), run.address,
-                                        run.size, payload_text(x, store),     x->call_path};
+  store->event =
+      (struct memprof_event){op->kind,
+                             mp_op_site(x->at.code, op),
+                             run.address,
+                             run.size,
+                             payload_text(x, store),
+                             x->call_path,
+                             op->kind == MEMPROF_PREFETCH ? x->at.node_start + op->instruction : 0};
   store->batch.event = &store->event;
 }
 
