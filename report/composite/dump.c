@@ -34,6 +34,8 @@ static bool validate(const struct request *request) {
   const struct settings *settings = request->settings;
   const struct format *format = settings->writer.format;
   const struct geometry_levels *levels = &settings->writer.levels;
+  if (!writer_settings_check(&settings->writer, settings->gpu))
+    return false;
   if (settings->gpu && format != &text_format && format != &csv_format)
     return diag_usage("--gpu has no %s format; the choices are text and csv", format->name);
   if (settings->gpu &&
@@ -72,7 +74,11 @@ static bool write_traces(struct dump *dump, const struct request *request) {
   struct writer_settings writer = settings->writer;
   writer.dump = dump;
   struct task task = {&writer_analysis, &writer, NULL};
-  written = engine_run(request, &task, 1);
+  struct filter filter = *request->filter;
+  struct request own = *request;
+  filter.keeps_instructions = writer.columns.count; /* a column tells where in the run a row is */
+  own.filter = &filter;
+  written = engine_run(&own, &task, 1);
   engine_release(&task, 1);
   return written;
 }
@@ -105,7 +111,7 @@ static const struct option_spec options[] = {
      "it\n"
      "from L1 outwards",
      geometry_level_option, offsetof(struct settings, writer.levels)},
-    GEOMETRY_SEED_OPTION_AT(offsetof(struct settings, writer.levels)),
+    WRITER_OPTIONS_AT(offsetof(struct settings, writer)),
     {"gpu", NULL, "the accesses of CUDA kernels, not the host's", option_flag,
      offsetof(struct settings, gpu)},
     {0},

@@ -15,7 +15,11 @@ struct dump {
   size_t index; /* of the trace, among several */
   bool several;
   bool after_cache; /* accesses are whole lines: a miss as a read, then any write-back as a write */
-  bool is_of_ranges; /* ... and ranges have caused those of this batch */
+  bool is_of_ranges;                /* ... and ranges have caused those of this batch */
+  const struct transfer *transfers; /* ... and these tell more of each; else NULL */
+  bool is_prefetch;                 /* the batch's one read stands for a prefetch */
+  const struct columns *columns;
+  struct owners *owners; /* if those have the object */
 
   ARRAY(char *) site_texts; /* by site; NULL until a format has made one */
   bool quote_names;
