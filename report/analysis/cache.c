@@ -78,6 +78,7 @@ static void take_event(void *self, const struct memprof_batch *batch) {
 
 static void end(void *self) {
   struct simulation *simulation = self;
+  hierarchy_flush(simulation->hierarchy);
   hierarchy_free(simulation->hierarchy);
   if (!simulation->foresight.is_rehearsing) {
     struct cache_result *result = &simulation->result;

@@ -182,7 +182,6 @@ struct hierarchy *hierarchy_of_first_level(const struct cache_settings *settings
 
 void hierarchy_free(struct hierarchy *hierarchy) {
   const struct hierarchy_setup *setup = &hierarchy->setup;
-  hierarchy_flush(hierarchy);
   for (unsigned number = 0; number < setup->levels.count; number++) {
     if (number >= setup->private_levels)
       cache_free(hierarchy->levels[number].cache);

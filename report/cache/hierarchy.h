@@ -58,7 +58,6 @@ struct hierarchy *hierarchy_of_first_level(const struct cache_settings *settings
                                            struct foresight *foresight, struct burst_rules *rules,
                                            miss_taker *take_miss, void *context);
 
-/* Flushes first. */
 void hierarchy_free(struct hierarchy *hierarchy);
 
 void hierarchy_run(struct hierarchy *hierarchy, const struct burst *burst);
@@ -66,7 +65,7 @@ void hierarchy_run(struct hierarchy *hierarchy, const struct burst *burst);
 /* Notes that the program prefetches an address. That shortens the wait for its miss. */
 void hierarchy_prefetch(struct hierarchy *hierarchy, uint32_t thread, uint64_t address);
 
-/* Brings the counts and the observer up to date. */
+/* Brings the counts, the observer and the foresight up to date. L1 alone never lags. */
 void hierarchy_flush(struct hierarchy *hierarchy);
 
 #endif

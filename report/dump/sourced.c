@@ -1,5 +1,5 @@
 /* The formats that say where an access is in the source, or what it stored. */
-#include "report/dump/format.h"
+#include "report/dump/rows.h"
 #include "report/util/diag.h"
 #include "report/util/text.h"
 
@@ -18,10 +18,6 @@ static const char *site_text(struct dump *dump, uint32_t site, describe_site *de
       memory_exhausted();
   }
   return *text;
-}
-
-static const char *value_of(const struct memprof_batch *batch, size_t index) {
-  return index + 1 == batch->count ? batch->value : NULL;
 }
 
 static bool any_site(const struct dump *dump, bool (*test)(const struct memprof_site *site)) {
@@ -51,6 +47,8 @@ static void describe_for_people(FILE *out, const struct dump *dump,
     fprintf(out, "  space %u", site->space);
   if (site->space || site->operand)
     fprintf(out, "  operand %u", site->operand);
+  if (site->non_temporal)
+    fputs("  non-temporal", out);
 }
 
 static void write_text(struct dump *dump, const struct memprof_batch *batch) {
@@ -61,12 +59,15 @@ static void write_text(struct dump *dump, const struct memprof_batch *batch) {
     at = buffer_reserve(buffer, at);
     if (dump->several)
       at = put_text(put_decimal(at, dump->index), ":");
-    at = put_text(put_decimal(at, batch->thread), a->write ? " W 0x" : " R 0x");
-    at = put_padded_hex(at, a->address, 12, 'a');
+    at = put_text(put_decimal(at, batch->thread), " ");
+    *at++ = row_op(dump, a);
+    at = put_padded_hex(put_text(at, " 0x"), a->address, 12, 'a');
     at = put_decimal(put_text(at, a->size < 10 ? "   " : a->size < 100 ? "  " : " "), a->size);
     at = buffer_append(buffer, at, site_text(dump, a->site, describe_for_people));
-    if (value_of(batch, i))
+    if (row_value(batch, i))
       at = buffer_append(buffer, put_text(at, "  = "), batch->value);
+    if (dump->transfers && dump->transfers[i].kind != TRANSFER_MISS)
+      at = put_text(put_text(at, "  "), row_kind(dump, batch, i));
     *at++ = '\n';
   }
   buffer->cursor = at;
@@ -113,11 +114,12 @@ static void write_csv(struct dump *dump, const struct memprof_batch *batch) {
   char *at = buffer->cursor;
   for (size_t i = 0; i < batch->count; i++) {
     const struct memprof_access *a = &batch->accesses[i];
-    at = put_decimal(buffer_reserve(buffer, at), batch->thread);
-    at = put_hex(put_text(at, a->write ? ",W,0x" : ",R,0x"), a->address);
+    at = put_text(put_decimal(buffer_reserve(buffer, at), batch->thread), ",");
+    *at++ = row_op(dump, a);
+    at = put_hex(put_text(at, ",0x"), a->address);
     at = put_decimal(put_text(at, ","), a->size);
     at = buffer_append(buffer, at, site_text(dump, a->site, describe_for_csv));
-    if (value_of(batch, i)) {
+    if (row_value(batch, i)) {
       const char *quote = needs_quotes(batch->value) ? "\"" : ""; /* values have none inside */
       at = put_text(buffer_append(buffer, put_text(at, quote), batch->value), quote);
     }
@@ -151,8 +153,8 @@ static void write_values(struct dump *dump, const struct memprof_batch *batch) {
     const struct memprof_access *a = &batch->accesses[i];
     at = put_text(buffer_reserve(buffer, at), a->write ? "I am storing " : "I am loading");
     if (a->write) {
-      at = value_of(batch, i) ? buffer_append(buffer, at, batch->value)
-                              : put_text(put_decimal(at, a->size), " bytes");
+      at = row_value(batch, i) ? buffer_append(buffer, at, batch->value)
+                               : put_text(put_decimal(at, a->size), " bytes");
       at = put_text(at, " at");
     }
     at = put_text(put_hex(put_text(at, " address 0x"), a->address), "\n");
