@@ -50,7 +50,7 @@ static void take(const memprof_trace *trace, const struct memprof_batch *batch, 
     else
       print_line(trace, batch->thread,
                  (struct memprof_event){access->write, access->site, access->address, access->size,
-                                        "", batch->call_paths[i]});
+                                        "", batch->call_paths[i], 0});
   }
   if (batch->event && !counts)
     print_line(trace, batch->stray ? UINT32_MAX : batch->thread, *batch->event);
