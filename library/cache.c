@@ -1,8 +1,8 @@
 /* Takes a batch through the report's line filter and hierarchy. In the copy that they get, an
- * access's `site` is its index, so that each miss leads back to it. */
+ * access's `site` is 1 + its index, so that each miss leads back to it. No access has site 0. */
 #include "library/cache_setup.h"
 #include "library/guard.h"
-#include "reader/api/reading.h"
+#include "reader/api/layer.h"
 #include "report/engine/copies.h"
 #include "report/engine/line_filter.h"
 
@@ -37,12 +37,16 @@ struct memprof_cache {
   ARRAY(uint8_t) served;
 };
 
+static size_t index_of(const memprof_cache *cache, uint32_t site) {
+  return cache->first + site - 1;
+}
+
 static void tell_transfer(const memprof_cache *cache, uint32_t site, uint64_t address,
                           enum memprof_transfer_kind kind) {
   const uint64_t line = cache->setup.levels.items[cache->setup.levels.count - 1].line;
   if (cache->on_transfer)
     cache->on_transfer(cache->context,
-                       &(struct memprof_transfer){cache->first + site, address & -line, kind});
+                       &(struct memprof_transfer){index_of(cache, site), address & -line, kind});
 }
 
 static void take_flush(void *cache, uint64_t address, uint32_t site) {
@@ -51,7 +55,7 @@ static void take_flush(void *cache, uint64_t address, uint32_t site) {
 
 static void take_miss(memprof_cache *cache, unsigned level, const struct cache_miss *miss) {
   const struct cache_request *request = &miss->request;
-  const struct memprof_miss told = {cache->first + request->site, request->address, level,
+  const struct memprof_miss told = {index_of(cache, request->site), request->address, level,
                                     (enum memprof_miss_class)miss->why, miss->wait == WAIT_NONE};
   cache->misses[level][miss->why]++;
   if (!told.of_write_back)
@@ -75,7 +79,7 @@ static void take_misses(void *cache, unsigned level, const struct cache_miss *mi
 static void begin_round(memprof_cache *cache) {
   struct burst_rules rules = {0};
   cache->hierarchy = hierarchy_new(&cache->setup, &rules);
-  cache->filter = line_filter_new(&rules, false, PARCEL_ACCESSES + 1);
+  cache->filter = line_filter_new(&rules, false, PARCEL_ACCESSES + 2);
 }
 
 static void end_round(memprof_cache *cache) {
@@ -139,7 +143,7 @@ static size_t fill_parcel(memprof_cache *cache) {
   count += copy_begins(from + count - 1, from + left);
   for (size_t i = 0; i < count; i++) {
     parcel->accesses[i] = from[i];
-    parcel->accesses[i].site = (uint32_t)i;
+    parcel->accesses[i].site = (uint32_t)i + 1;
   }
   parcel->batches[0] = (struct memprof_batch){
       .thread = cache->batch->thread, .count = count, .accesses = parcel->accesses};

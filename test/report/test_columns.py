@@ -51,17 +51,20 @@ class Columns(ColumnCase):
 
     def test_instructions_are_those_of_the_filter(self):
         trace = self.scatter(2, 1, 20)
-        rows = self.rows("instruction,address,time,site,line,write,kind,op", trace)
+        rows = self.rows("instruction,address,size,site,line,write,kind,op", trace)
         first, last = int(rows[100][0]), int(rows[200][0])
         self.assertEqual(self.rows("instruction,address", f"--instructions={first}+{last - first}",
                                    trace), [row[:2] for row in rows[100:200]])
-        times = [int(row[2]) for row in rows]
-        self.assertEqual(times, sorted(times))
-        self.assertGreater(times[-1], times[0])
         self.assertEqual({row[5:] for row in rows}, {("0", "read", "R"), ("1", "write", "W")})
         ips = self.report("dump", "--format=pinatrace", trace).stdout.splitlines()[:-1]
         self.assertSameSequence([0x400000 + 4 * int(row[3]) for row in rows],
                                 [int(line.split(":")[0], 16) for line in ips])
+
+    def test_times_tell_a_pause(self):
+        trace = self.fixed('AT(int, 0) = 1; usleep(50000); memprof_mark("on"); AT(int, 4) = 1;',
+                           head="#include <unistd.h>")
+        [before], [after] = self.rows("time", trace)
+        self.assertGreater(int(after), int(before))
 
     def test_objects_follow_allocations(self):
         trace = self.fixed("""char *volatile first = malloc(64); *(volatile char *)first = 1;
