@@ -8,6 +8,7 @@ import platform
 import random
 import unittest
 from collections import Counter
+from itertools import groupby
 
 from support import ROOT, Case
 from views.common import lines_of
@@ -60,11 +61,11 @@ class Columns(ColumnCase):
         self.assertSameSequence([0x400000 + 4 * int(row[3]) for row in rows],
                                 [int(line.split(":")[0], 16) for line in ips])
 
-    def test_times_tell_a_pause(self):
-        trace = self.fixed('AT(int, 0) = 1; usleep(50000); memprof_mark("on"); AT(int, 4) = 1;',
-                           head="#include <unistd.h>")
-        [before], [after] = self.rows("time", trace)
-        self.assertGreater(int(after), int(before))
+    def test_time_passes_as_threads_take_turns(self):
+        rows = self.rows("thread,time", self.scatter(2, 2, 20))
+        turns = [int(next(turn)[1]) for _, turn in groupby(rows, key=lambda row: row[0])]
+        self.assertGreater(len(turns), 30)
+        self.assertEqual(turns, sorted(set(turns)))
 
     def test_objects_follow_allocations(self):
         trace = self.fixed("""char *volatile first = malloc(64); *(volatile char *)first = 1;
