@@ -117,10 +117,11 @@ void future_resolve(struct future *future) {
   sparse_init(&later.uses, sizeof(uint64_t));
   size_t block = add_block(future), count = future->at;
   memset(future->records + count, 0, (FUTURE_BLOCK - count) * sizeof *future->records);
-  do {
+  for (;; block--, count = FUTURE_BLOCK) {
     resolve_block(future->records, count, (uint64_t)block * FUTURE_BLOCK, &later);
-    count = FUTURE_BLOCK;
-  } while (move_block(future, block, true) && block && move_block(future, --block, false));
+    if (!move_block(future, block, true) || !block || !move_block(future, block - 1, false))
+      break;
+  }
   sparse_free(&later.uses);
   future->is_known = true;
 }
@@ -131,12 +132,12 @@ void future_rewind(struct future *future) {
 }
 
 uint64_t future_next_use(struct future *future) {
-  for (;; future->at = 0) {
+  for (;; future->at = 0, future->next_block++) {
     while (future->at < FUTURE_BLOCK)
       if (future->records[future->at++] != FUTURE_NO_REQUEST)
         return future->records[future->at - 1];
     if (future->next_block == future->blocks.count ||
-        !move_block(future, future->next_block++, false))
+        !move_block(future, future->next_block, false))
       return FUTURE_NEVER;
   }
 }

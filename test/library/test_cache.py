@@ -10,7 +10,8 @@ from views.common import lines_of, pick
 from views.policies import COUNTS, POLICIES, Level, random_levels, simulate
 
 KEYS = (*COUNTS, "hits", "size", "private")
-LINKING = ["-O1", "-Wall", "-Werror", f"-L{BUILD}/lib", f"-Wl,-rpath,{BUILD}/lib", "-lmemprof-trace"]
+LINKING = ["-O1", "-Wall", "-Werror", f"-L{BUILD}/lib", f"-Wl,-rpath,{BUILD}/lib",
+           "-lmemprof-trace"]
 
 
 class CacheLibrary(Case):
@@ -19,7 +20,8 @@ class CacheLibrary(Case):
         self.client = self.compile("simulate.c", flags=LINKING, plugin=False)
 
     def trace(self, source, *arguments):
-        return self.record(self.compile(ROOT / "test/views" / source, flags="-O1"), *arguments).trace
+        program = self.compile(ROOT / "test/views" / source, flags="-O1")
+        return self.record(program, *arguments).trace
 
     def told(self, *arguments):
         told = defaultdict(list)

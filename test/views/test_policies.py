@@ -132,6 +132,9 @@ class AgainstTheModel(PageCase):
         self.assertEqual(self.view("cache", "--jobs=5", *options, trace)["levels"], whole)
         self.assertEqual(self.report("cache", *options, "-", input=trace.read_bytes()).stdout,
                          self.report("cache", *options, trace).stdout)
+        plain = self.report("cache", *options, trace,
+                            env={"GLIBC_TUNABLES": "glibc.cpu.hwcaps=-AVX2"})
+        self.assertEqual(plain.stdout, self.report("cache", *options, trace).stdout)
         focused = self.view("cache", "--object=large", *options, trace)["levels"][0]
         self.assertEqual(focused["misses"], self.only(whole[0]["objects"], name="large")["misses"])
         copy = self.fresh_path("copy", ".bin")
