@@ -38,6 +38,8 @@ static bool validate(const struct request *request) {
   const struct settings *settings = request->settings;
   const struct format *format = settings->writer.format;
   const struct geometry_levels *levels = &settings->writer.levels;
+  if (!writer_settings_check(&settings->writer, settings->gpu))
+    return false;
   if (settings->gpu && format != &text_format && format != &csv_format)
     return diag_usage("--gpu has no %s format; the choices are text and csv", format->name);
   if (settings->gpu &&
@@ -82,7 +84,11 @@ static bool write_traces(struct dump *dump, const struct request *request) {
   struct writer_settings writer = settings->writer;
   writer.dump = dump;
   struct task task = {&writer_analysis, &writer, NULL};
-  written = engine_run(request, &task, 1);
+  struct filter filter = *request->filter;
+  struct request own = *request;
+  filter.keeps_instructions = writer.columns.count; /* a column tells where in the run a row is */
+  own.filter = &filter;
+  written = engine_run(&own, &task, 1);
   engine_release(&task, 1);
   return written;
 }
@@ -124,7 +130,7 @@ static const struct option_spec options[] = {
      offsetof(struct settings, writer.format)},
     {"last", "N", "only the last N accesses of each thread", option_count,
      offsetof(struct settings, writer.last)},
-    {"after-cache", "SIZE:WAYS:LINE...",
+    {"after-cache", "SIZE:WAYS:LINE[:POLICY]...",
      "only the misses (as reads) and write-backs of\nsuch a cache, for example 2M:16:64; repeat "
      "it\n"
      "from L1 outwards",
@@ -133,6 +139,7 @@ static const struct option_spec options[] = {
      "for gem5: number the 4 KiB pages from 0 as they are\nfirst touched, so that they fit a small "
      "memory",
      option_flag, offsetof(struct settings, packs_pages)},
+    WRITER_OPTIONS_AT(offsetof(struct settings, writer)),
     {"gpu", NULL, "the accesses of CUDA kernels, not the host's", option_flag,
      offsetof(struct settings, gpu)},
     {0},
