@@ -40,8 +40,9 @@ bool writer_settings_check(const struct writer_settings *settings, bool is_of_gp
     return diag_usage("--gpu takes neither --columns nor --prefetches");
   if (settings->columns.count && format != &csv_format)
     return diag_usage("--columns needs --format csv");
-  if (settings->prefetches && format != &text_format && format != &csv_format)
-    return diag_usage("--prefetches needs --format text or csv");
+  if (settings->prefetches && format != &text_format && format != &csv_format &&
+      format != &gem5_format)
+    return diag_usage("--prefetches needs --format text, csv or gem5");
   if (settings->prefetches && settings->levels.count)
     return diag_usage(
         "--prefetches and --after-cache exclude each other: no prefetch is simulated");

@@ -24,7 +24,7 @@ struct writer_settings {
        "value,\ninstruction, time, site, write, object, non_temporal\nand kind, in your order",    \
        columns_option, (offset) + offsetof(struct writer_settings, columns)},                      \
   {                                                                                                \
-    "prefetches", NULL, "for text and csv: also the program's prefetches, as\nP", option_flag,     \
+    "prefetches", NULL, "for text, csv and gem5: also the prefetches", option_flag,                \
         (offset) + offsetof(struct writer_settings, prefetches)                                    \
   }
 

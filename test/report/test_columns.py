@@ -90,7 +90,7 @@ class Columns(ColumnCase):
                 ("--format=csv --columns=size,op,size", "size twice"),
                 ("--columns=size", "needs --format csv"),
                 ("--format=csv --gpu --columns=size", "--gpu takes neither"),
-                ("--format=rw --prefetches", "text or csv"),
+                ("--format=rw --prefetches", "text, csv or gem5"),
                 ("--prefetches --after-cache=1K:1:64", "exclude each other")]:
             self.assertIn(message, self.report("dump", *options.split(), trace, status=2).stderr)
 
