@@ -102,8 +102,12 @@ static bool take_module(struct mp_walk *walk, const struct mp_chunk *chunk,
   const void *addresses = fixed ? mp_get_bytes(&in, fixed->address_count * sizeof(uint64_t)) : NULL;
   if (!addresses)
     return too_short(chunk, error);
-  struct mp_module_source source = {in.at, (size_t)(in.end - in.at), addresses,
-                                    fixed->address_count, fixed->first_fragment};
+  struct mp_module_source source = {in.at,
+                                    (size_t)(in.end - in.at),
+                                    addresses,
+                                    fixed->address_count,
+                                    fixed->first_fragment,
+                                    .keeps_listing = true};
   if (!admit_table(walk, chunk, (size_t)(in.at - chunk->body), error))
     return false;
   const struct mp_module *module = NULL;

@@ -127,8 +127,8 @@ enum memprof_status mp_program_add(struct mp_program *program,
   struct mp_module *module = mp_arena_take(&program->arena, sizeof *module);
   if (!module)
     return MEMPROF_NO_MEMORY;
-  enum memprof_status status =
-      mp_table_decode(&module->table, source->image, source->image_size, &program->arena);
+  enum memprof_status status = (source->keeps_listing ? mp_table_decode : mp_table_decode_unlisted)(
+      &module->table, source->image, source->image_size, &program->arena);
   if (status != MEMPROF_OK)
     return status;
   module->first_fragment = source->first_fragment;

@@ -65,6 +65,7 @@ struct mp_module_source {
   const void *addresses; /* 8 bytes each, of any alignment */
   size_t address_count;
   uint32_t first_fragment; /* 0 takes the next free numbers */
+  bool keeps_listing;
 };
 
 enum memprof_status mp_program_add(struct mp_program *program,

@@ -193,6 +193,10 @@ struct mp_arena;
 enum memprof_status mp_table_decode(struct mp_table *table, const void *image, size_t size,
                                     struct mp_arena *arena);
 
+/* The same without the listing and all after it, which a running program would only wait for. */
+enum memprof_status mp_table_decode_unlisted(struct mp_table *table, const void *image, size_t size,
+                                             struct mp_arena *arena);
+
 #ifdef __cplusplus
 }
 #endif

@@ -15,6 +15,7 @@ struct decoding {
    * without a bound a small image could cause a large allocation. */
   uint64_t omissions;
   bool is_version_1;
+  bool is_unlisted;
   bool no_memory;
 };
 
@@ -80,8 +81,17 @@ static const void *get_array(struct decoding *decoding, uint32_t known, uint32_t
   return values;
 }
 
+static void drop_listing(struct decoding *decoding, const struct mp_table *table) {
+  decoding->in.at = decoding->in.end;
+  for (uint32_t i = 0; table->nodes && i < table->node_count; i++)
+    ((struct mp_node *)table->nodes)[i].listed = 0;
+}
+
 static void get_arrays(struct decoding *decoding, struct mp_table *table) {
   decoding->arrays = decoding->is_version_1 ? MP_VERSION_1_ARRAYS : mp_get(&decoding->in);
+  bool stops_early = decoding->is_unlisted && decoding->arrays > MP_ARRAYS_BEFORE_LISTING;
+  if (stops_early)
+    decoding->arrays = MP_ARRAYS_BEFORE_LISTING;
 #define GET(records, count, record, fields, version_1_fields)                                      \
   table->records = get_array(decoding, fields, version_1_fields, &table->count);
   MP_TABLE_ARRAYS(GET)
@@ -90,6 +100,8 @@ static void get_arrays(struct decoding *decoding, struct mp_table *table) {
     struct extent unknown = get_extent(decoding, 0);
     skip_values(&decoding->in, unknown.records * unknown.fields);
   }
+  if (stops_early)
+    drop_listing(decoding, table);
 }
 
 static enum memprof_status get_table(struct decoding *d, struct mp_table *table) {
@@ -103,8 +115,8 @@ static enum memprof_status get_table(struct decoding *d, struct mp_table *table)
   return d->in.bad || d->in.at != d->in.end || mp_table_fault(table) ? MEMPROF_CORRUPT : MEMPROF_OK;
 }
 
-enum memprof_status mp_table_decode(struct mp_table *table, const void *image, size_t size,
-                                    struct mp_arena *arena) {
+static enum memprof_status decode_image(struct mp_table *table, const void *image, size_t size,
+                                        struct decoding decoding) {
   unsigned long long plain_size = ZSTD_getFrameContentSize(image, size);
   if (plain_size > MP_TABLE_BYTES_MAX) /* as are zstd's error values */
     return MEMPROF_CORRUPT;
@@ -113,11 +125,21 @@ enum memprof_status mp_table_decode(struct mp_table *table, const void *image, s
   if (!scratch)
     return MEMPROF_NO_MEMORY;
   uint8_t *plain = scratch + context_size;
-  struct decoding decoding = {.in = {plain, plain + plain_size, false}, .arena = arena};
+  decoding.in = (struct mp_input){plain, plain + plain_size, false};
   ZSTD_DCtx *context = ZSTD_initStaticDCtx(scratch, context_size);
   enum memprof_status status = MEMPROF_CORRUPT;
   if (ZSTD_decompressDCtx(context, plain, plain_size, image, size) == plain_size)
     status = get_table(&decoding, table);
   mp_pages_free(scratch, context_size + plain_size);
   return status;
+}
+
+enum memprof_status mp_table_decode(struct mp_table *table, const void *image, size_t size,
+                                    struct mp_arena *arena) {
+  return decode_image(table, image, size, (struct decoding){.arena = arena});
+}
+
+enum memprof_status mp_table_decode_unlisted(struct mp_table *table, const void *image, size_t size,
+                                             struct mp_arena *arena) {
+  return decode_image(table, image, size, (struct decoding){.arena = arena, .is_unlisted = true});
 }

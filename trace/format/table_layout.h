@@ -9,7 +9,7 @@
 #include "trace/format/table.h"
 
 /* An image begins with this. One of version 1 begins with the size of its strings, never 0. */
-enum { MP_TABLE_MARK = 0, MP_VERSION_1_ARRAYS = 6 };
+enum { MP_TABLE_MARK = 0, MP_VERSION_1_ARRAYS = 6, MP_ARRAYS_BEFORE_LISTING = 10 };
 
 /* The pointer and the count in struct mp_table, the record, the fields that it has, and those that
  * it had in version 1, or when it was added. The last never change. */
