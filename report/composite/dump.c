@@ -2,14 +2,15 @@
 #include "report/dump/gpu.h"
 #include "report/dump/writer.h"
 #include "report/engine/engine.h"
-#include "report/input/stepping.h"
 #include "report/util/diag.h"
+#include "report/util/parse.h"
 #include "report/views/view.h"
 
 struct settings {
   struct writer_settings writer;
   bool gpu;
   bool packs_pages;
+  unsigned registers; /* 0 unless given */
 };
 
 static const struct settings defaults = {.writer = {.format = &text_format, .last = UINT64_MAX}};
@@ -34,6 +35,29 @@ static bool option_format(const char *name, const char *text, void *field) {
   return choice >= 0;
 }
 
+static bool option_registers(const char *name, const char *text, void *field) {
+  uint64_t count = 0;
+  if (!parse_count(text, &count) || !count || count > CHAMPSIM_NAMES_MAX)
+    return diag_usage("--%s takes a number from 1 to %d, not '%s'", name, CHAMPSIM_NAMES_MAX, text);
+  *(unsigned *)field = (unsigned)count;
+  return true;
+}
+
+/* Of the options that only some formats have. */
+static bool suits_format(const struct request *request) {
+  const struct settings *settings = request->settings;
+  const struct format *format = settings->writer.format;
+  if (settings->packs_pages && format != &gem5_format)
+    return diag_usage("--pack-pages is only for the gem5 format");
+  if (settings->registers && format != &champsim_format)
+    return diag_usage("--registers is only for the champsim format");
+  if (format->write_all && (settings->writer.levels.count || settings->writer.last != UINT64_MAX))
+    return diag_usage("the %s format takes neither --last nor --after-cache; --instructions "
+                      "chooses a stretch",
+                      format->name);
+  return !format->accepts || format->accepts(request);
+}
+
 static bool validate(const struct request *request) {
   const struct settings *settings = request->settings;
   const struct format *format = settings->writer.format;
@@ -50,13 +74,7 @@ static bool validate(const struct request *request) {
         "--after-cache gives whole lines, which have no values; choose another format");
   if (levels->count && format->max_size && levels->items[levels->count - 1].line > format->max_size)
     return diag_usage("lines of that size do not fit the %s format", format->name);
-  if (settings->packs_pages && format != &gem5_format)
-    return diag_usage("--pack-pages is only for the gem5 format");
-  if (format->write_all && (levels->count || settings->writer.last != UINT64_MAX))
-    return diag_usage("the %s format takes neither --last nor --after-cache; --instructions "
-                      "chooses a stretch",
-                      format->name);
-  return !format->accepts || format->accepts(request);
+  return suits_format(request);
 }
 
 static bool write_kernels(struct dump *dump, const struct request *request, size_t index) {
@@ -95,34 +113,35 @@ static bool write_traces(struct dump *dump, const struct request *request) {
 
 static struct dump_shared shared_for(const struct request *request) {
   const struct settings *settings = request->settings;
-  return (struct dump_shared){.keeps_prefetches = !stepping_foreign_filter(request->filter) &&
-                                                  settings->writer.last == UINT64_MAX &&
-                                                  !settings->writer.levels.count,
-                              .packs_pages = settings->packs_pages};
+  return (struct dump_shared){.packs_pages = settings->packs_pages,
+                              .registers =
+                                  settings->registers ? settings->registers : CHAMPSIM_USUAL_NAMES};
 }
 
-static bool write_accesses(const struct request *request, const struct format *format, FILE *out) {
-  struct dump_shared shared = shared_for(request);
-  if (request->sources->count > 1 && !format->tells_traces_apart && !shared.packs_pages)
+static bool write_accesses(const struct request *request, struct dump_shared *shared, FILE *out) {
+  const struct format *format = ((const struct settings *)request->settings)->writer.format;
+  if (request->sources->count > 1 && !format->tells_traces_apart && !shared->packs_pages)
     diag_warn("the traces follow one another, and %s cannot tell their address spaces apart",
               format->name);
   struct buffer buffer;
   buffer_init(&buffer, out);
-  struct dump dump = {.buffer = &buffer, .shared = &shared};
+  struct dump dump = {.buffer = &buffer, .shared = shared};
   bool written = write_traces(&dump, request);
   if (written && format->footer)
     buffer.cursor = buffer_append(&buffer, buffer.cursor, format->footer);
   buffer_flush(&buffer, buffer.cursor);
   dump_forget_trace(&dump);
   buffer_free(&buffer);
-  map_free(&shared.pages);
+  map_free(&shared->pages);
   return written;
 }
 
 static bool write_dump(const struct request *request, FILE *out) {
   const struct format *format = ((const struct settings *)request->settings)->writer.format;
   setvbuf(out, NULL, _IONBF, 0); /* every format has a buffer of its own */
-  return format->write_all ? format->write_all(request, out) : write_accesses(request, format, out);
+  struct dump_shared shared = shared_for(request);
+  return format->write_all ? format->write_all(request, &shared, out)
+                           : write_accesses(request, &shared, out);
 }
 
 static const struct option_spec options[] = {
@@ -135,6 +154,8 @@ static const struct option_spec options[] = {
      "it\n"
      "from L1 outwards",
      geometry_level_option, offsetof(struct settings, writer.levels)},
+    {"registers", "N", "for champsim: use at most N registers for results\n(default: 48)",
+     option_registers, offsetof(struct settings, registers)},
     {"pack-pages", NULL,
      "for gem5: number the 4 KiB pages from 0 as they are\nfirst touched, so that they fit a small "
      "memory",

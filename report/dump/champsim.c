@@ -122,16 +122,26 @@ static bool take_execution(void *context, const struct mp_execution *execution) 
   return !c->window.failed;
 }
 
-static bool write_thread(struct stepping *stepping, FILE *out) {
+static void tell_losses(const struct champsim *c, const char *name) {
+  if (c->prefetches)
+    diag_warn("%s: ChampSim's records cannot prefetch, so %" PRIu64 " prefetches have no address",
+              name, c->prefetches);
+  if (c->window.evictions)
+    diag_warn("%s: %" PRIu64 " times more than %u results were live, and the oldest lost its later "
+              "readers; --registers gives more",
+              name, c->window.evictions, c->window.name_count);
+}
+
+static bool write_thread(struct stepping *stepping, unsigned registers, FILE *out) {
   struct champsim *c = memory_zeroed(1, sizeof *c);
   c->window.out = out;
+  c->window.name_count = registers;
   bool written =
       mp_steps_execute(stepping->steps, stepping->parts.items, take_execution, c, &stepping->error);
   while (written && c->window.written < c->window.added)
     window_write_some(&c->window);
-  if (written && c->prefetches)
-    diag_warn("%s: ChampSim's records cannot prefetch, so %" PRIu64 " prefetches have no address",
-              stepping->name, c->prefetches);
+  if (written)
+    tell_losses(c, stepping->name);
   stepping->has_instructions = c->instructions;
   written &= !c->window.failed;
   free(c);
@@ -151,14 +161,15 @@ static bool is_fit(const struct stepping *stepping) {
                     stepping->name, count, parts[0].thread, parts[count - 1].thread);
 }
 
-static bool write_champsim(const struct request *request, FILE *out) {
+static bool write_champsim(const struct request *request, const struct dump_shared *shared,
+                           FILE *out) {
   if (request->sources->count > 1)
     return diag_usage("a champsim trace is of one thread, but there are %zu traces; name one, and "
                       "choose its thread with --thread",
                       request->sources->count);
   struct stepping stepping;
   bool written = stepping_open(&stepping, request, 0) && is_fit(&stepping) &&
-                 (!stepping.parts.count || write_thread(&stepping, out));
+                 (!stepping.parts.count || write_thread(&stepping, shared->registers, out));
   return stepping_close(&stepping) && written;
 }
 

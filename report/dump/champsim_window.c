@@ -33,29 +33,35 @@ static const struct {
 /* The oldest result is the likeliest to be ready, so its readers lose least by not waiting. */
 static unsigned evict_oldest(struct champsim_window *window) {
   unsigned oldest = 0;
-  for (unsigned i = 1; i < CHAMPSIM_NAMES; i++)
+  for (unsigned i = 1; i < window->name_count; i++)
     if (window->owners[i] < window->owners[oldest])
       oldest = i;
   window_links(window, window->owners[oldest])->name = 0;
+  window->evictions++;
   return oldest;
 }
 
 /* The lowest that is free, so that a trace uses no more names than it must. */
 static uint8_t name_result(struct champsim_window *window, uint64_t record) {
-  unsigned index = (unsigned)__builtin_ctzll(~window->taken_names);
-  if (index == CHAMPSIM_NAMES)
+  unsigned word = 0;
+  while (!~window->taken_names[word])
+    word++;
+  unsigned index = 64 * word + (unsigned)__builtin_ctzll(~window->taken_names[word]);
+  if (index == window->name_count)
     index = evict_oldest(window);
-  window->taken_names |= (uint64_t)1 << index;
+  window->taken_names[index / 64] |= (uint64_t)1 << index % 64;
   window->owners[index] = record;
   return window_links(window, record)->name = (uint8_t)(CHAMPSIM_FIRST_NAME + index);
 }
 
-/* Returns 0 if the result has lost its name, or if this reader has named it as its last. */
+/* Returns 0 if the result has lost its name, or if its last reader has it twice and this is the
+ * second time. */
 static uint8_t read_result(struct champsim_window *window, uint64_t reader, uint16_t distance) {
   struct champsim_links *producer = window_links(window, reader - distance);
   uint8_t name = producer->name;
   if (name && producer->last_reader == distance) {
-    window->taken_names &= ~((uint64_t)1 << (name - CHAMPSIM_FIRST_NAME));
+    unsigned index = name - CHAMPSIM_FIRST_NAME;
+    window->taken_names[index / 64] &= ~((uint64_t)1 << index % 64);
     producer->name = 0;
   }
   return name;

@@ -7,6 +7,7 @@
 #define MP_REPORT_DUMP_CHAMPSIM_WINDOW_H
 
 #include "reader/api/steps.h"
+#include "report/dump/format.h"
 
 #include <stdio.h>
 
@@ -30,8 +31,7 @@ enum champsim_register {
   CHAMPSIM_STACK_POINTER = 6,
   CHAMPSIM_FLAGS = 25,
   CHAMPSIM_INSTRUCTION_POINTER = 26,
-  CHAMPSIM_FIRST_NAME = 32,
-  CHAMPSIM_NAMES = 48
+  CHAMPSIM_FIRST_NAME = 32
 };
 
 enum {
@@ -48,13 +48,15 @@ struct champsim_links {
   uint8_t name;                         /* of its result, once it has left the window */
 };
 
-/* Zeroed at first. */
+/* Zeroed at first, but for `out` and `name_count`. */
 struct champsim_window {
   FILE *out;
+  unsigned name_count;
   bool failed;
+  uint64_t evictions; /* of results that had readers yet to come */
   uint64_t added, written;
-  uint64_t taken_names;            /* a bit for each */
-  uint64_t owners[CHAMPSIM_NAMES]; /* the record whose result each holds */
+  uint64_t taken_names[CHAMPSIM_NAMES_MAX / 64 + 1]; /* a bit for each */
+  uint64_t owners[CHAMPSIM_NAMES_MAX];               /* the record whose result each holds */
   struct champsim_links links[2 * WINDOW_RECORDS];
   struct champsim_record records[WINDOW_RECORDS];
 };

@@ -9,11 +9,11 @@
 
 #include <memprof/trace.h>
 
-/* What lasts from one trace to the next, for a format that keeps a clock. */
+/* The options of single formats, and what lasts from one trace to the next. */
 struct dump_shared {
-  bool keeps_prefetches; /* they are no accesses, so whatever chooses accesses leaves them out */
   bool packs_pages;
   struct map pages;
+  unsigned registers; /* names for results, in ChampSim's records */
 };
 
 /* What a format may know and keep while it writes one trace. */
@@ -48,7 +48,7 @@ struct format {
   /* Instead of all those, for a format that reads the traces in a way of its own, and so has
    * neither --last nor --after-cache. The first is optional, and may refuse the filters. */
   bool (*accepts)(const struct request *request);
-  bool (*write_all)(const struct request *request, FILE *out);
+  bool (*write_all)(const struct request *request, const struct dump_shared *shared, FILE *out);
 };
 
 /* Frees what it keeps of a trace. */
@@ -64,6 +64,9 @@ void dump_csv_name(FILE *out, const char *name, bool quoted);
 /* In plain.c: the formats of other tracers and of simulators. */
 extern const struct format rw_format, tid_addr_format, pinatrace_format, lackey_format,
     dinero_format, ramulator_format, ramulator2_format, ramulator_cpu_format, dramsim3_format;
+
+/* ChampSim's default of 128 physical registers leaves few for renaming beside more names. */
+enum { CHAMPSIM_USUAL_NAMES = 48, CHAMPSIM_NAMES_MAX = 224 };
 
 /* Each in a file of its name. */
 extern const struct format champsim_format, gem5_format;

@@ -58,7 +58,8 @@ static inline char *put_packet(char *at, struct dump *dump, const struct memprof
 }
 
 static uint32_t flags_of(const struct dump *dump, uint32_t site) {
-  return memprof_trace_site(dump->trace, site)->non_temporal ? FLAG_EVICT_NEXT : 0;
+  return (dump->is_prefetch ? FLAG_PREFETCH : 0) |
+         (memprof_trace_site(dump->trace, site)->non_temporal ? FLAG_EVICT_NEXT : 0);
 }
 
 /* A range is one instruction, but takes the time of one for each further request. */
@@ -86,12 +87,6 @@ static void write_gem5(struct dump *dump, const struct memprof_batch *batch) {
     at = put_lines(at, dump, &cutter);
     a = lines_end(&cutter);
   }
-  const struct memprof_event *event = batch->event;
-  if (event && event->kind == MEMPROF_PREFETCH && dump->shared->keeps_prefetches)
-    at = put_packet(
-        at, dump,
-        &(struct memprof_access){.address = event->address, .size = 1, .site = event->site},
-        FLAG_PREFETCH | flags_of(dump, event->site));
   dump->buffer->cursor = at;
 }
 

@@ -141,11 +141,9 @@ class Setting(ChampSimCase):
                           if each.kind == chunks.MODULE)
             table = reference.read_table(module.rest[8 * module.fields("<II")[1]:])
             self.assertEqual(bool(table.instructions), bool(env))
-            base = min(each.address for each in self.dump(trace))
             return (table.ops, table.columns, table.fragments,
                     [{**vars(node), "listed": 0} for node in table.nodes],
-                    [each._replace(address=each.address - base)
-                     for each in self.dump(trace, "--no-stack")])
+                    self.dump(trace, "--object=cells"))
         self.assertEqual(meaning({}), meaning(LISTED))
 
     def test_its_spellings(self):

@@ -65,6 +65,22 @@ class Dependences(ChampSimCase):
                         self.assertEqual(following.ip, stack.pop())
                 self.assertEqual(stack, [])
 
+    def test_more_live_results_than_registers(self):
+        """100 loads, and then a store of each. The oldest give up their registers, to no harm."""
+        source = self.write("live.ll", "\n".join([
+            "@cell = global i32 0", "define i32 @main() {",
+            *(f"%v{index} = load volatile i32, ptr @cell" for index in range(100)),
+            *(f"store volatile i32 %v{index}, ptr @cell" for index in range(100)), "ret i32 0 }"]))
+        trace = self.record(self.compile(source, flags="-Wno-override-module", env=LISTED)).trace
+        for options, lost in ([], 52), (["--registers=99"], 1), (["--registers=224"], 0):
+            records = self.records(trace, *options)
+            writers = {record.destinations: index for index, record in enumerate(records[:100])}
+            self.assertEqual([writers.get(record.sources) for record in records[100:200]],
+                             [None] * lost + list(range(lost, 100)))
+            self.assertEqual(f": {lost} times" in self.warnings, lost > 0)
+        for words in ["--format=champsim", "--registers=225"], ["--registers=8"]:
+            self.assertIn("--registers", self.report("dump", *words, trace, status=2).stderr)
+
     def test_a_recursion_deeper_than_what_is_kept(self):
         """More results are live than there are names, of which ChampSim can afford few."""
         source = self.write("deep.c", """

@@ -1,5 +1,5 @@
-"""`dump --format gem5` gives a packet for each line that an access touches, and for each prefetch.
-protoc reads the messages, without their definition."""
+"""`dump --format gem5` gives a packet for each line that an access touches, and if asked, for each
+prefetch. protoc reads the messages, without their definition."""
 # ctest: sanitized
 
 import re
@@ -33,7 +33,7 @@ class Packets(Case):
         return self.record(self.compile("operands.ll", flags="-Wno-override-module")).trace
 
     def test_known_packets(self):
-        packets = self.packets(self.operands())
+        packets = self.packets(self.operands(), "--prefetches")
         base = packets[0][ADDRESS]
         self.assertEqual(
             [(each[COMMAND], each[ADDRESS] - base, each[SIZE], each.get(FLAGS)) for each in packets],
@@ -44,13 +44,16 @@ class Packets(Case):
              (READ, 2620, 4, None), (READ, 2624, 4, None), (READ, 3072, 1, PREFETCH),
              (WRITE, 3584, 4, EVICT_NEXT)])
         self.assertEqual([each[TICK] // 1000 for each in packets],
-                         [1, *range(2, 10), *[11] * 8, 12, 13, 13, 13, 15])
+                         [1, *range(2, 10), *[11] * 8, 12, 13, 13, 14, 15])
 
     def test_a_prefetch_is_not_an_access(self):
         trace = self.operands()
-        for option in "--last=3", "--no-libc", "--after-cache=32K:8:64", "--instructions=0+6":
-            self.assertNotIn(PREFETCH, [each.get(FLAGS) for each in self.packets(trace, option)])
-        self.assertEqual(self.packets(trace, "--thread=1"), [])
+        self.assertEqual([each[SIZE] for each in self.packets(trace)[-3:]], [4, 4, 4])
+        self.assertEqual(self.packets(trace, "--prefetches", "--thread=1"), [])
+
+    def test_a_stretch_begins_at_once(self):
+        self.assertEqual([each[TICK] for each in self.packets(self.operands(), "--instructions=4+2")],
+                         [1000, 2000, 2000])
 
     def test_threads_and_traces_share_one_clock(self):
         program = self.compile("phases.c")
