@@ -77,13 +77,14 @@ bool mp_steps_count_blocks(struct mp_steps *steps, const struct mp_thread_part *
   static const struct mp_step_taker taker = {next_piece, count_step};
   if (!make_room(steps))
     return mp_fail_memory(error);
-  struct block_counter counter = {.stepper = {steps, &taker, add_to_block},
-                                  .next = part->stretches,
-                                  .end = part->stretches + part->count,
-                                  .length = length,
-                                  .interval = {.blocks = steps->block_counts},
-                                  .take = take,
-                                  .context = context};
+  struct block_counter counter = {
+      .stepper = {.steps = steps, .taker = &taker, .count = add_to_block},
+      .next = part->stretches,
+      .end = part->stretches + part->count,
+      .length = length,
+      .interval = {.blocks = steps->block_counts},
+      .take = take,
+      .context = context};
   if (!mp_stepper_run(&counter.stepper, part->thread, error))
     return false;
   end_interval(&counter);
