@@ -38,8 +38,8 @@ bool writer_settings_check(const struct writer_settings *settings, bool is_of_gp
   const struct format *format = settings->format;
   if (is_of_gpu && (settings->columns.count || settings->prefetches))
     return diag_usage("--gpu takes neither --columns nor --prefetches");
-  if (settings->columns.count && format != &csv_format)
-    return diag_usage("--columns needs --format csv");
+  if (settings->columns.count && !format->has_columns)
+    return diag_usage("--columns needs --format csv, arrow or parquet");
   if (settings->prefetches && format != &text_format && format != &csv_format)
     return diag_usage("--prefetches needs --format text or csv");
   if (settings->prefetches && settings->levels.count)
@@ -54,7 +54,7 @@ void dump_forget_trace(struct dump *dump) {
     free(dump->site_texts.items[i]);
   free((void *)dump->site_texts.items);
   map_free(&dump->reached);
-  *dump = (struct dump){.buffer = dump->buffer, .clock = dump->clock};
+  *dump = (struct dump){.buffer = dump->buffer, .shared = dump->shared, .clock = dump->clock};
 }
 
 static void *create(const void *settings) {

@@ -68,8 +68,8 @@ const char *diag_warning(unsigned index) {
   return index < warning_count ? warnings[index] : NULL;
 }
 
-void diag_set_failed(void) {
-  status = DIAG_FAILED;
+void diag_set_status(enum diag_status outcome) {
+  status = outcome;
 }
 
 enum diag_status diag_status(void) {
