@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Optional
 
 from cliffs import CLIFFS, CliffProgram
+from exports import Row
 from markdown_table import print_table
 from programs import WORKLOADS, Prebuilt, Program, Tools, Variant, Workload
 from run_suite import TableError, read_table
-from sections import SECTIONS, Row, Section
+from sections import SECTIONS, Section
 from subject import Subject
 from timing import Failure, measure
 

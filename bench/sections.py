@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Callable, Optional
 
 from cliffs import CLIFFS
+from exports import Row, policies, python, slices
 from programs import Variant
 from subject import CACHE_LEVELS, Mode, Pinned, Recording, Subject
 from timing import Cost, Failure, best_of, measure
 
-Row = dict[str, Optional[float]]
 PRINTED_LINES = 5_000_000
 VIEWS: dict[str, tuple[str, ...]] = {
     "summary": ("summary", "--json"), "sites": ("sites", "--json"),
@@ -234,6 +234,9 @@ SECTIONS = {section.row.__name__: section for section in (
             ("stencil", "hash", "containers", "stb_image")),
     Section(reuse, "`reuse` against `cache`, and its growth", ("hash", "containers")),
     Section(dump, "Millions of `rw` lines a second, on one core"),
+    Section(slices, "The last of fifty slices over the first"),
+    Section(policies, "One level of `cache` under each policy", ("hash", "stb_image")),
+    Section(python, "Python's batches on one core, and Parquet"),
     Section(threads, "Each of two threads over one thread alone", ("stencil", "sort"), True),
     Section(length, "A run ten times as long", ("chase",), True),
     Section(growth, "The views on a run ten times as long", ("hash", "containers"), True),

@@ -175,7 +175,7 @@ class Subject:
             costs.append(measure(f"{native.command} {arguments}", native.directory))
         return best(costs)
 
-    def _trace_of(self, recording: Recording) -> Path:
+    def trace_of(self, recording: Recording) -> Path:
         if recording == Recording():
             return self.trace
         if recording not in self._traces:
@@ -186,7 +186,7 @@ class Subject:
         return self._traces[recording]
 
     def _read(self, words: tuple[str, ...], recording: Recording, cores: int) -> Cost:
-        command = [str(self.tools.report), *words, str(self._trace_of(recording))]
+        command = [str(self.tools.report), *words, str(self.trace_of(recording))]
         if cores:
             command = [*on_cores(cores), *command]
             command += ["--jobs", str(cores)] if self.tools.has_jobs else []

@@ -7,6 +7,7 @@ import shutil
 import unittest
 
 from support import REPORT, Case
+from support.pythons import python_with
 from support.toolchain import BUILD, CLANG, PLUGIN, ROOT
 
 # Notes each view that it runs. One that is `old` knows no --jobs.
@@ -119,6 +120,21 @@ class Bench(Case):
         table, = tables(self.bench(*options, "--sections", "page").stdout).values()
         record, html, cachegrind, ratio = map(float, table["straddle"].values())
         self.assertAlmostEqual((record + html) / cachegrind / ratio, 1, delta=0.02)
+
+    def test_slices_are_the_first_and_the_last_of_the_main_thread(self):
+        options = self.suite()
+        self.bench(*options, "--sections", "slices,policies", build=self.install("new"))
+        count = self.summary(self.record(self.folder / "traced/straddle").trace)["instructions"]
+        self.assertEqual([word for words in self.logged() for word in words if "--instr" in word],
+                         [f"--instructions={first}+{count // 50}"
+                          for first in (0, count - count // 50)] * 2)
+        self.assertIn("--level=32K:8:64:opt", self.logged()[-1])
+
+    def test_python_is_measured_with_the_one_that_is_named(self):
+        run = self.command(ROOT / "bench/run", "--build", BUILD, "--clang", CLANG, *self.suite(),
+                           "--sections", "python", env={"MEMPROF_PYTHON": python_with("pyarrow")})
+        table, = tables(run.stdout).values()
+        self.assertGreater(float(table["straddle"]["Parquet bytes/access"]), 1)
 
     def test_a_cliff_is_read_in_both_its_forms(self):
         run = self.bench("--sections", "cliffs,views", "--workloads", "phases-distinct",

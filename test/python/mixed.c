@@ -26,7 +26,7 @@ __attribute__((noinline)) static void round_of(volatile int *cells, unsigned see
     cells[i] = i;
 }
 
-static void *work(void *row) {
+__attribute__((noinline)) static void *work(void *row) {
   char *text = calloc(CELLS, sizeof(int)); /* owner of the text */
   for (long round = 0; round < rounds; round++) {
     round_of(round % 2 ? (int *)text : row, (unsigned)round);
