@@ -21,7 +21,7 @@ static json_object *describe(const struct request *request, const void *typed) {
       next++;
     }
     if (!source->complete)
-      diag_set_failed();
+      diag_set_status(DIAG_FAILED);
   }
   return result;
 }

@@ -7,7 +7,7 @@
 #include "report/views/view.h"
 
 struct settings {
-  struct writer_settings writer;
+  struct writer_settings writer; /* first, for the formats that are given the request */
   bool gpu;
   bool packs_pages;
   unsigned registers; /* 0 unless given */
@@ -20,7 +20,8 @@ static const struct format *const formats[] = {
     &tid_addr_format,   &values_format,        &pinatrace_format,
     &lackey_format,     &dinero_format,        &ramulator_format,
     &ramulator2_format, &ramulator_cpu_format, &dramsim3_format,
-    &champsim_format,   &gem5_format,
+    &champsim_format,   &gem5_format,          &arrow_format,
+    &parquet_format,
 };
 
 enum { FORMAT_COUNT = sizeof formats / sizeof(const struct format *) };
@@ -185,7 +186,9 @@ const struct view dump_view = {
             "  dramsim3       DRAMsim3\n"
             "  champsim       ChampSim: the instructions of one thread\n"
             "                 (MEMPROF_INSTRUCTIONS=1)\n"
-            "  gem5           gem5's TrafficGen: packets in protobuf\n",
+            "  gem5           gem5's TrafficGen: packets in protobuf\n"
+            "  arrow          an Arrow stream; needs Python with pyarrow\n"
+            "  parquet        a Parquet file; likewise\n",
     .options = options,
     .defaults = &defaults,
     .settings_size = sizeof defaults,

@@ -43,6 +43,7 @@ struct format {
   const char *header;                                 /* optional, as is the footer */
   const char *footer;
   bool tells_traces_apart;
+  bool has_columns;  /* that --columns can pick */
   bool keeps_clock;  /* so a line depends on those before it */
   uint64_t max_size; /* that a record can give, or 0 */
   /* Instead of all those, for a format that reads the traces in a way of its own, and so has
@@ -60,6 +61,9 @@ extern const struct format text_format, csv_format, values_format;
 /* Also there: a name after `before`, made safe for a terminal; a comma, and a name as a field. */
 void dump_safe_text(FILE *out, const char *before, const char *text);
 void dump_csv_name(FILE *out, const char *name, bool quoted);
+
+/* In arrow.c. */
+extern const struct format arrow_format, parquet_format;
 
 /* In plain.c: the formats of other tracers and of simulators. */
 extern const struct format rw_format, tid_addr_format, pinatrace_format, lackey_format,

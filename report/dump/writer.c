@@ -38,8 +38,8 @@ bool writer_settings_check(const struct writer_settings *settings, bool is_of_gp
   const struct format *format = settings->format;
   if (is_of_gpu && (settings->columns.count || settings->prefetches))
     return diag_usage("--gpu takes neither --columns nor --prefetches");
-  if (settings->columns.count && format != &csv_format)
-    return diag_usage("--columns needs --format csv");
+  if (settings->columns.count && !format->has_columns)
+    return diag_usage("--columns needs --format csv, arrow or parquet");
   if (settings->prefetches && format != &text_format && format != &csv_format &&
       format != &gem5_format)
     return diag_usage("--prefetches needs --format text, csv or gem5");

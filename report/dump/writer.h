@@ -20,8 +20,10 @@ struct writer_settings {
 #define WRITER_OPTIONS_AT(offset)                                                                  \
   GEOMETRY_SEED_OPTION_AT((offset) + offsetof(struct writer_settings, levels)),                    \
       {"columns", "A,B...",                                                                        \
-       "for csv: any of thread, op, address, size, function,\nfile, line, space, operand, trace, " \
-       "value,\ninstruction, time, site, write, object, non_temporal\nand kind, in your order",    \
+       "for csv, arrow and parquet, in your order: trace,\nthread, instruction, time, address, "   \
+       "size, "                                                                                    \
+       "write,\nsite, object, function, file, line, space, operand,\nnon_temporal; for csv also "  \
+       "op, value and kind",                                                                       \
        columns_option, (offset) + offsetof(struct writer_settings, columns)},                      \
   {                                                                                                \
     "prefetches", NULL, "for text, csv and gem5: also the prefetches", option_flag,                \

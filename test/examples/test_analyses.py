@@ -1,8 +1,7 @@
 """The example analyses, in C and in pandas, give the known answers for straddle.c."""
 
-import sys
-
 from support import Case
+from support.pythons import python_with
 from support.toolchain import BUILD, ROOT
 
 
@@ -20,12 +19,9 @@ class Analyses(Case):
         self.assertIn("No such file", self.execute(program, "missing.bin", status=1).stderr)
 
     def test_pandas(self):
-        pythons = [python for python in (sys.executable, "/usr/bin/python3")
-                   if self.command("env", python, "-c", "import pandas", status=None).status == 0]
-        if not pythons:
-            self.skipTest("pandas is not installed")
+        python = python_with("pandas")
         table = self.report("dump", "--format", "csv", self.trace).stdout
-        run = self.command(pythons[0], ROOT / "examples/query.py", input=table)
+        run = self.command(python, ROOT / "examples/query.py", input=table)
         self.assertEqual([line.split() for line in run.stdout.splitlines()],
                          [["function", "op", "accesses", "bytes", "pages"],
                           ["main", "R", "121", "968", "1"],
