@@ -151,7 +151,7 @@ def record(options: argparse.Namespace) -> Run:
 def slice_program(options: argparse.Namespace) -> None:
     options.output.mkdir(parents=True, exist_ok=True)
     run, path = record(options), options.output / "vectors.bb"
-    subprocess.run(run.command("bbv", f"--interval={options.interval}", "-o", str(path)), check=True)
+    subprocess.run(run.command("bbv", f"--interval={options.interval}", f"-o{path}"), check=True)
     vectors = read_vectors(path)
     if not vectors:
         sys.exit(f"thread {run.thread} ran no instruction")

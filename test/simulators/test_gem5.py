@@ -36,7 +36,8 @@ class Packets(Case):
         packets = self.packets(self.operands(), "--prefetches")
         base = packets[0][ADDRESS]
         self.assertEqual(
-            [(each[COMMAND], each[ADDRESS] - base, each[SIZE], each.get(FLAGS)) for each in packets],
+            [(each[COMMAND], each[ADDRESS] - base, each[SIZE], each.get(FLAGS))
+             for each in packets],
             [(WRITE, 0, 1, None),
              *((command, start + line, 64, None) for line in range(0, 256, 64)
                for command, start in ((READ, 64), (WRITE, 512))),
@@ -52,8 +53,8 @@ class Packets(Case):
         self.assertEqual(self.packets(trace, "--prefetches", "--thread=1"), [])
 
     def test_a_stretch_begins_at_once(self):
-        self.assertEqual([each[TICK] for each in self.packets(self.operands(), "--instructions=4+2")],
-                         [1000, 2000, 2000])
+        packets = self.packets(self.operands(), "--instructions=4+2")
+        self.assertEqual([each[TICK] for each in packets], [1000, 2000, 2000])
 
     def test_threads_and_traces_share_one_clock(self):
         program = self.compile("phases.c")

@@ -23,7 +23,7 @@ APART static node *walk(node *at, int depth, bool catches) {
   return at;
 }
 
-int main() {
+int main() { // NOLINT(bugprone-exception-escape): `walk` catches at this depth
   make_ring();
   sink = walk(ring, 3 + noise, !noise);
 }
