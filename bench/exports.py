@@ -41,7 +41,8 @@ def policies(subject: Subject) -> Row:
 
 def batch_rate(subject: Subject, interpreter: str, columns: str) -> float:
     packages = subject.tools.report.parent.parent / "lib/python3/dist-packages"
-    command = shlex.join([*on_cores(1), interpreter, "-c", READ_BATCHES, str(subject.trace), columns])
+    command = shlex.join([*on_cores(1), interpreter, "-c", READ_BATCHES, str(subject.trace),
+                          columns])
     return max(float(measure(command, None, {"PYTHONPATH": str(packages)}).output)
                for _ in range(subject.repeat))
 

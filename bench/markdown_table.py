@@ -4,7 +4,7 @@ import math
 from statistics import geometric_mean
 from typing import Optional
 
-from sections import Row
+from exports import Row
 
 
 def show(value: Optional[float]) -> str:

@@ -54,7 +54,8 @@ def stream(openers: Iterable[Callable[[], "Trace"]], columns: Columns, size: int
 
     def read_all() -> Iterator[_rows.Rows]:
         for number, opener in enumerate(openers):
-            with opener() if closes else contextlib.nullcontext(opener()) as trace:
+            with contextlib.ExitStack() as stack:
+                trace = stack.enter_context(opener()) if closes else opener()
                 yield from _rows.read(trace, number, names, size)
 
     return pa.RecordBatchReader.from_batches(schema, _record_batches(read_all(), schema))
@@ -80,8 +81,8 @@ def _write(reader: Any, destination: Any, make_writer: Callable[[_Sink], Any]) -
     batches = iter(reader)
     first = list(itertools.islice(batches, 1))
     is_path = isinstance(destination, (str, os.PathLike))
-    with open(destination, "wb") if is_path else contextlib.nullcontext(destination) as file:
-        sink = _Sink(file)
+    with contextlib.ExitStack() as stack:
+        sink = _Sink(stack.enter_context(open(destination, "wb")) if is_path else destination)
         with make_writer(sink) as writer:
             try:
                 for batch in itertools.chain(first, batches):

@@ -92,7 +92,7 @@ class Trace:
 
     def _select(self, extras: int) -> None:
         filters = (_native.Filter * len(self._options))(
-            *((name.encode(), value if value is None else os.fsencode(value))
+            *(_native.Filter(name.encode(), value if value is None else os.fsencode(value))
               for name, value in self._options))
         self._reading = None
         self._try(_native.select, filters, len(filters), extras)

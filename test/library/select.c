@@ -52,7 +52,8 @@ static void obey(char *command) {
 }
 
 int main(int count, char **arguments) {
-  trace = memprof_trace_open(arguments[1], (enum memprof_order)strtol(arguments[2], NULL, 0), &error);
+  trace =
+      memprof_trace_open(arguments[1], (enum memprof_order)strtol(arguments[2], NULL, 0), &error);
   for (int i = 3; trace && i < count; i++) {
     obey(arguments[i]);
     if (error.status)

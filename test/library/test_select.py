@@ -56,7 +56,8 @@ class Select(MixedCase):
                                      if line[0] == "0"], whole)
 
     def test_an_allocation_tells_its_object(self):
-        told = self.command(self.client, self.trace, MERGED, "select=1", "print").stderr.splitlines()
+        run = self.command(self.client, self.trace, MERGED, "select=1", "print")
+        told = run.stderr.splitlines()
         for row in self.view("objects", "--top=0", self.trace)["objects"]:
             if row["kind"] == "heap":
                 self.assertEqual(told.count(row["name"]), row["blocks"])
@@ -64,7 +65,8 @@ class Select(MixedCase):
 
     def test_a_refusal_changes_nothing(self):
         expected = self.expected("--instructions=9+90")
-        for bad, words in [("thraed=1 select=0", "no filter 'thraed'"), ("thread select=0", "a value"),
+        for bad, words in [("thraed=1 select=0", "no filter 'thraed'"),
+                           ("thread select=0", "a value"),
                            ("no-libc=1 select=0", "no value"), ("thread=x select=0", "not 'x'"),
                            ("select=64", "extras"), ("seek=5+0", "no instruction")]:
             refusal, *lines = self.printed(MERGED, f"Instructions=9+90 select=0 {bad} print")
@@ -73,14 +75,16 @@ class Select(MixedCase):
 
     def test_running_out_of_memory_is_an_error(self):
         source = self.write("a.c", "#include <stdlib.h>\nvoid *volatile kept;\n"
-                            "int main(void) { for (int i = 0; i < 4000000; i++) kept = malloc(1); }")
+                            "int main(void) { for (int i = 4000000; i--;) kept = malloc(1); }")
         trace = self.record(self.compile(source)).trace
+
+        limit = 100 << 20, 100 << 20
 
         def run(extras):
             return self.command(
                 self.client, trace, MERGED, "thread=9", f"select={extras}", "print",
                 stderr=subprocess.DEVNULL,
-                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (100 << 20,) * 2)).stdout
+                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, limit)).stdout
 
         self.assertEqual(run(0), "")
         self.assertRegex(run(1), f"^error {NO_MEMORY}: ")

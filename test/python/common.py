@@ -12,6 +12,6 @@ class MixedCase(Case):
 
     def csv_rows(self, *arguments):
         """(thread, write, address, size, function, line) for each access."""
-        rows = csv.DictReader(io.StringIO(self.report("dump", "--format", "csv", *arguments).stdout))
+        rows = csv.DictReader(io.StringIO(self.report("dump", "--format=csv", *arguments).stdout))
         return [(int(row["thread"]), row["op"] == "W", int(row["address"], 16), int(row["size"]),
                  row["function"], int(row["line"] or 0)) for row in rows]

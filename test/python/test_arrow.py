@@ -21,8 +21,8 @@ PYTHON = {"MEMPROF_PYTHON": sys.executable}
 
 class Arrow(MixedCase):
     def expected(self, *arguments, columns=COLUMNS):
-        text = self.report("dump", "--format=csv", "--columns", ",".join(columns), *arguments).stdout
-        rows = list(csv.DictReader(io.StringIO(text)))
+        run = self.report("dump", "--format=csv", "--columns", ",".join(columns), *arguments)
+        rows = list(csv.DictReader(io.StringIO(run.stdout)))
         self.assertTrue(rows)
         return {name: [row[name] if name in TEXTS else int(row[name], 0) for row in rows]
                 for name in columns}
@@ -44,8 +44,8 @@ class Arrow(MixedCase):
         self.assertRows(self.exported("parquet", *traces), expected)
         stream = self.exported("arrow", *traces)
         self.assertRows(stream, expected)
-        self.assertEqual({field.name for field in stream.schema if pa.types.is_dictionary(field.type)},
-                         TEXTS | {"line"})
+        coded = {field.name for field in stream.schema if pa.types.is_dictionary(field.type)}
+        self.assertEqual(coded, TEXTS | {"line"})
 
     def test_filters_columns_and_standard_input(self):
         trace = self.record_mixed(2)

@@ -1,5 +1,5 @@
-"""The package's NumPy batches and tables agree with memprof-report, and its errors name their cause.
-"""
+"""The package's NumPy batches and tables agree with memprof-report, and its errors name their
+cause."""
 
 import os
 import signal
@@ -93,7 +93,8 @@ class Batches(MixedCase):
 
     def test_memory_is_flat(self):
         source = self.write("a.c", "#include <stdlib.h>\nvolatile char cell;\n"
-                            "int main(int c, char **v) { for (long i = atol(v[1]); i--;) cell = 1; }")
+                            "int main(int c, char **v) {"
+                            "for (long i = atol(v[1]); i--;) cell = 1; }")
         program, peaks = self.compile(source), []
         for count in 10**6, 10**8:
             script = ("import memprof, resource, sys\n"

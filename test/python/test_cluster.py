@@ -75,9 +75,9 @@ class Cluster(MixedCase):
         frame = memprof.dask([path], partition_instructions=400_000)
         rows = frame.compute()
         self.assertEqual(rows.dtypes.map(str).to_dict(), frame.dtypes.map(str).to_dict())
-        self.assertSameSequence(
-            rows[["thread", "write", "address", "size", "function", "line"]].itertuples(False, None),
-            sorted(self.csv_rows(path), key=lambda row: row[0]))
+        rows = rows[["thread", "write", "address", "size", "function", "line"]]
+        self.assertSameSequence(rows.itertuples(False, None),
+                                sorted(self.csv_rows(path), key=lambda row: row[0]))
         self.assertEqual(len(memprof.dask(path, threads=99)), 0)
 
     def test_a_trace_that_is_replaced_meanwhile_is_refused(self):

@@ -1,5 +1,5 @@
-"""A stretch of instructions has just the accesses that the whole trace has there, wherever its edges
-fall, and the chunks before it are not read."""
+"""A stretch of instructions has just the accesses that the whole trace has there, wherever its
+edges fall, and the chunks before it are not read."""
 
 import random
 import struct
@@ -39,7 +39,8 @@ class Seeking(MixedCase):
     def assertStretchesAgree(self, trace, columns=COLUMNS, tries=12):
         whole, choices = read(trace, columns), random.Random(1)
         counts = whole["instruction"]
-        edges = [0, *(int(choices.choice(counts)) + choices.choice([0, 0, 1]) for _ in range(tries))]
+        edges = [0, *(int(choices.choice(counts)) + choices.choice([0, 0, 1])
+                      for _ in range(tries))]
         for first in edges + [end - back for end in self.chunk_ends(trace)[:3] for back in (0, 1)]:
             count = choices.choice([1, 2, 50, 3000, int(counts.max()) // 3 + 1, 2**62])
             thread = choices.choice([None, int(choices.choice(whole["thread"]))])
@@ -120,7 +121,8 @@ class Seeking(MixedCase):
         trace = self.record_mixed(12)
         stretch = f"{self.chunk_ends(trace)[-1] - 1000}+500"
         before = self.csv_rows("--instructions", stretch, trace)
-        first = next(chunk for chunk in chunks.split(trace.read_bytes()) if chunk.kind == chunks.ROWS)
+        first = next(chunk for chunk in chunks.split(trace.read_bytes())
+                     if chunk.kind == chunks.ROWS)
         trace.write_bytes(trace.read_bytes().replace(first.rest, bytes(len(first.rest))))
         self.assertTrue(before)
         self.assertEqual(self.csv_rows("--instructions", stretch, trace), before)

@@ -11,7 +11,7 @@ from .toolchain import BUILD
 
 PACKAGES = BUILD / "lib/python3/dist-packages"
 _CANDIDATES = [sys.executable, "/usr/bin/python3", str(BUILD / "conda/bin/python")]
-_PROBE = "import importlib.util, sys; sys.exit(not all(map(importlib.util.find_spec, sys.argv[1:])))"
+_PROBE = "import importlib.util as u, sys; sys.exit(not all(map(u.find_spec, sys.argv[1:])))"
 
 
 @functools.cache

@@ -58,8 +58,6 @@ static void check_patch(struct mp_shadow_handle *handle, struct mp_patch patch,
 static inline void check_query(struct mp_shadow_handle *handle, const struct mp_seen_query *asked,
                                const uint64_t *values, const uint16_t *picks, size_t count,
                                bool unsettled[MP_SEEN_BLOCK]) {
-  for (size_t i = 0; i < count; i += sizeof(uint64_t))
-    memset(unsettled + i, 0, sizeof(uint64_t));
   for (uint32_t g = 0; g < asked->bundle->group_count; g++) {
     const struct mp_group *group = &asked->bundle->groups[g];
     for (uint32_t p = 0; asked->bits >> group->schedule.bit & 1 && p < group->patch_count; p++)
@@ -74,6 +72,8 @@ size_t mp_pick_unsettled(struct mp_seen_filter *filter, struct mp_shadow_handle 
   if (!count)
     return 0;
   bool unsettled[MP_SEEN_BLOCK];
+  for (size_t i = 0; i < count; i += sizeof(uint64_t))
+    memset(unsettled + i, 0, sizeof(uint64_t));
   check_query(handle, &filter->queries[query], values, picks, count, unsettled);
   for (size_t i = 0; i < count; i++) {
     if (unsettled[i])
@@ -115,7 +115,7 @@ size_t mp_pick_unsettled_loops(struct mp_seen_filter *filter, struct mp_shadow_h
                                size_t query, const uint64_t *values, const struct mp_loops *loops,
                                uint32_t *next, uint16_t *picks) {
   const uint16_t *unseen[MP_SEEN_BLOCK];
-  bool unsettled[MP_SEEN_BLOCK];
+  bool unsettled[MP_SEEN_BLOCK] = {0};
   size_t count, kept = 0;
   size_t listed = pick_unseen_loops(filter, query, values, loops, next, unseen, picks, &count);
   check_query(handle, &filter->queries[query], values, picks, count, unsettled);
