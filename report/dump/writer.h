@@ -26,7 +26,7 @@ struct writer_settings {
        "op, value and kind",                                                                       \
        columns_option, (offset) + offsetof(struct writer_settings, columns)},                      \
   {                                                                                                \
-    "prefetches", NULL, "for text and csv: also the program's prefetches, as\nP", option_flag,     \
+    "prefetches", NULL, "for text, csv and gem5: also the prefetches", option_flag,                \
         (offset) + offsetof(struct writer_settings, prefetches)                                    \
   }
 
