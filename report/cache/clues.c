@@ -94,6 +94,7 @@ static void follow_own_return(struct clue *clue, uint64_t address, const struct 
   if (is_same_block && advance && advance <= CLUES_LONGEST_ADVANCE) {
     clue->advances++;
     clue->between_advances += between;
+    clue->advances_in_tile += between <= CLUES_TILE_ROWS + 1;
   }
 }
 

@@ -20,6 +20,9 @@ struct returns {
 
 enum { CLUES_NEAR = 8, CLUES_LONGEST_ADVANCE = 32 };
 
+/* A walk across so few rows is a tile already, and fits if the rows do not compete. */
+enum { CLUES_TILE_ROWS = 64 };
+
 /* All but `returns` is about L1. */
 struct clue {
   uint64_t misses;
@@ -33,6 +36,7 @@ struct clue {
   /* Returns to a line that it was the last to miss; those of them a few bytes further on in the
    * same block; and its own misses between, summed over each of the two. */
   uint64_t own_returns, advances, own_between, between_advances;
+  uint64_t advances_in_tile; /* after at most CLUES_TILE_ROWS other rows */
   uint64_t along; /* misses of remembered lines that are no such returns, and follow a row */
   struct returns returns[GEOMETRY_MAX_LEVELS];
 };

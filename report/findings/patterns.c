@@ -2,9 +2,6 @@
 
 #include "report/output/result.h"
 
-/* A walk across so few rows is a tile already, and fits if the rows do not compete. */
-enum { TILE_ROWS = 64 };
-
 /* Of a longer walk, the clues forget a part. */
 enum { REMEMBERED_ROWS = 8192 };
 
@@ -150,11 +147,17 @@ unsigned pattern_tight_level(const struct inquiry *inquiry, const struct blame_p
   return tight;
 }
 
+/* A policy other than LRU may keep a few lines for very long, and so spoil the mean. */
+static bool is_tile(const struct inquiry *inquiry, const struct clue *clue) {
+  if (inquiry->cache->levels.items->policy != POLICY_LRU)
+    return clue->advances_in_tile * 2 > clue->advances;
+  return clue->advances && rows_of_sweep(clue) <= CLUES_TILE_ROWS + 1;
+}
+
 enum pattern pattern_of(const struct inquiry *inquiry, const struct blame_pair *pair) {
   if (walks_across_rows(inquiry, pair)) {
     bool transposes = has_partner(inquiry, pair);
-    bool is_tile = pair->clue->advances && rows_of_sweep(pair->clue) <= TILE_ROWS + 1;
-    if (conflicts(pair) && (transposes || is_tile))
+    if (conflicts(pair) && (transposes || is_tile(inquiry, pair->clue)))
       return PATTERN_CONFLICTS;
     return transposes ? PATTERN_TRANSPOSES : PATTERN_COLUMNS;
   }

@@ -45,6 +45,12 @@ class Kinds(FindingsCase):
             self.assertEqual(finding["misses_before"], before)
             self.assertAlmostEqual(finding["misses_after"], after, delta=after / 10)
 
+    def test_a_stride_is_found_under_every_policy(self):
+        trace = self.problem("columns.c", 10)
+        for policy in "fifo", "plru", "srrip", "random", "opt":
+            findings = self.view("findings", f"--level=32K:8:64:{policy}", trace)["findings"]
+            self.assertEqual([finding["kind"] for finding in findings[:1]], ["stride"], policy)
+
     def test_capacity(self):
         self.first("sweeps.c", 1, "capacity", "512 KiB", "sweeps.c:15")
         self.first("transpose.c", 1, "capacity", "32 by 32")
