@@ -1,5 +1,5 @@
 # The package lies in the build tree as in an installation, with a link to the library beside it.
-set(package lib/python3/dist-packages/memprof)
+set(package lib/python3/dist-packages/memprof) # report/dump/arrow.c looks for it there
 file(GLOB files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/memprof"
   memprof/*.py memprof/py.typed)
 foreach(file IN LISTS files)

@@ -29,7 +29,7 @@ def _export(arguments: argparse.Namespace) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser()
     parser.add_argument("--format", choices=["arrow", "parquet"], required=True)
-    parser.add_argument("--columns")
+    parser.add_argument("--column", action="append", dest="columns")
     parser.add_argument("--filter", action="append", default=[], metavar="NAME[=VALUE]")
     parser.add_argument("traces", nargs="+")
     for number in signal.SIGPIPE, signal.SIGINT:

@@ -132,6 +132,7 @@ const struct format csv_format = {
     .name = "csv",
     .write = write_csv,
     .begin = begin_csv,
+    .has_columns = true,
     .header = "thread,op,address,size,function,file,line,space,operand,trace,value\n",
     .tells_traces_apart = true,
 };

@@ -20,8 +20,8 @@ const char *diag_warning(unsigned index);
 /* Shows a line that the next one, or any message, replaces. An empty line only erases. */
 void diag_transient(const char *line);
 
-/* Status 1, for a cause that a warning has already named. */
-void diag_set_failed(void);
+/* For a cause that has already been named. */
+void diag_set_status(enum diag_status outcome);
 
 enum diag_status diag_status(void);
 
