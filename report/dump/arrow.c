@@ -109,7 +109,8 @@ static bool run(char *const *command, FILE *out) {
   return is_written && take_status(status, command[0]);
 }
 
-static bool write_all(const struct request *request, FILE *out) {
+static bool write_all(const struct request *request, const struct dump_shared *shared, FILE *out) {
+  (void)shared;
   words command = command_for(request);
   bool is_written = run(command.items, out);
   for (size_t i = 0; i < command.count; i++)
