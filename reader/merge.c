@@ -57,6 +57,8 @@ static bool load_chunk(struct mp_merge *merge, const struct lane *lane, struct m
                        uint64_t offset, struct mp_progress progress, struct memprof_error *error) {
   stream->expander.progress = progress;
   stream->clip = lane->clip;
+  stream->walk = merge->walk;
+  stream->first_place = lane->first;
   return mp_walk_at(merge->walk, offset, &merge->scratch->chunk, error) &&
          mp_stream_load(stream, merge->scratch, merge->walk->program, error);
 }

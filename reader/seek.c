@@ -26,11 +26,14 @@ static bool is_needed(const struct mp_clip *clip, const struct mp_outline *rows,
 
 bool mp_pass_over(const struct mp_clip *clip, const struct mp_outline *rows,
                   struct mp_progress *progress) {
-  if (!clip->is_set || is_needed(clip, rows, progress->instruction))
+  struct mp_clip own = *clip;
+  own.calls_before |= progress->lost.is_caught_up;
+  if (!clip->is_set || is_needed(&own, rows, progress->instruction))
     return false;
   progress->is_past |= progress->instruction > clip->end;
   progress->instruction += rows->instructions;
   progress->tick = mp_max(progress->tick, rows->latest_stamp);
+  progress->lost = (struct mp_lost_calls){.are_lost = true};
   mp_call_stack_forget(&progress->calls);
   return true;
 }

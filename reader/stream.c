@@ -1,5 +1,7 @@
 #include "reader/stream.h"
 
+#include "reader/catch_up.h"
+
 #include <stdlib.h>
 
 struct mp_scratch *mp_scratch_new(void) {
@@ -31,6 +33,8 @@ bool mp_stream_load(struct mp_stream *stream, struct mp_scratch *scratch,
   const struct mp_outline *outline = &((const struct mp_rows_chunk *)chunk->body)->outline;
   stream->has_end = outline->flags & MP_OUTLINE_KNOWN;
   stream->end = stream->expander.progress.instruction + outline->instructions;
+  stream->row_group = 0;
+  memset(stream->judgements, 0, index->headers.count + 1);
   index->program = program;
   index->row_count = 0;
   mp_decoder_begin(&stream->decoder, stream->row_groups, size);
@@ -71,9 +75,10 @@ static bool decode_clipped(struct mp_stream *stream, struct mp_scratch *scratch)
   struct mp_outline outline;
   do {
     outline = MP_EMPTY_OUTLINE;
-    stream->has_end &= !x->progress.is_past || clip.events_after;
-    if ((x->progress.is_past && !clip.events_after) ||
-        !mp_stream_decode_outlined(stream, scratch, &outline))
+    bool is_over = (x->progress.is_past && !clip.events_after) ||
+                   ++stream->row_group == stream->last_row_group;
+    stream->has_end &= !is_over;
+    if (is_over || !mp_stream_decode_outlined(stream, scratch, &outline))
       return false;
   } while (mp_pass_over(&clip, &outline, &x->progress));
   uint64_t from = x->progress.instruction;
@@ -103,6 +108,9 @@ bool mp_stream_ready(struct mp_stream *stream, struct mp_scratch *scratch,
     mp_plans_update(&stream->plans, &decoder->index);
     if (stream->expander.call_tree)
       mp_moves_update(&stream->moves, &decoder->index, &stream->plans);
+    if (stream->expander.call_tree && stream->expander.progress.lost.are_lost &&
+        !mp_catch_up_if_needed(stream, error))
+      return false;
     mp_expander_begin(&stream->expander, &decoder->window);
   }
   return true;

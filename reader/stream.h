@@ -26,6 +26,12 @@ struct mp_stream {
   struct mp_clip clip; /* its user's, for the chunk that is loaded next */
   bool has_end;        /* the chunk says how many instructions there are by then: */
   uint64_t end;
+  uint32_t row_group;      /* under a clip: the one at hand, counted from 1 in the chunk */
+  uint32_t last_row_group; /* its user's: the chunk ends before that one, unless it is 0 */
+  /* Its user's, if the thread's earlier chunks can be read again. */
+  struct mp_walk *walk;
+  const struct mp_chunk_place *first_place;
+  uint8_t judgements[MP_SHAPES_MAX]; /* of catch_up.c, by shape */
   struct mp_expander expander;
   struct mp_decoder decoder;
   struct mp_plans plans;

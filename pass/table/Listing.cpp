@@ -162,9 +162,12 @@ void Listing::append(unsigned Number, ArrayRef<uint32_t> Starts, ListingRecords 
   Last.phi_count = Own.Phis.size();
   if (Own.Successors.empty() || Last.kind == MP_LISTED_JUMP)
     return;
-  // If neither way falls through, the one that leads further back counts as taken.
+  // If neither way falls through, the nearest that leads back is taken, as a loop's own edge is.
   int32_t One = DistanceTo(Own.Successors.front()), Other = DistanceTo(Own.Successors.back());
-  Last.target = One == 1 ? Other : Other == 1 ? One : std::min(One, Other);
+  Last.target = One == 1                    ? Other
+                : Other == 1                ? One
+                : std::max(One, Other) <= 0 ? std::max(One, Other)
+                                            : std::min(One, Other);
 }
 
 std::vector<uint32_t> Listing::finish(ListingRecords &Into) const {

@@ -1,6 +1,7 @@
 """The filters of memprof-report, as Python values."""
 
 import numbers
+import os
 from dataclasses import dataclass
 from typing import Iterable, Iterator, Optional, Union, cast
 
@@ -33,6 +34,8 @@ def _stretch(value: object, name: str) -> str:
 def _several(value: object, name: str) -> list[object]:
     if value is None:
         return []
+    if isinstance(value, bytes):
+        return [os.fsdecode(value)]
     values = [value] if isinstance(value, str) or not isinstance(value, Iterable) else list(value)
     if not values:
         raise InvalidArgumentError(f"{name} is empty, and would select nothing; None selects all")

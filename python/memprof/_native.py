@@ -8,7 +8,7 @@ from typing import Any, Optional
 
 from . import _errors
 
-MERGED_LAZILY = 2
+BY_THREAD, MERGED_LAZILY = 1, 2
 WITH_OBJECTS, WITH_CALL_PATHS = 1, 2
 
 

@@ -42,12 +42,22 @@ def _info_of(info: _native.Info) -> Info:
                 info.complete, info.partial, info.lost)
 
 
+def _is_trace(path: Path) -> bool:
+    if not os.path.isfile(path):
+        return False
+    failure = _native.Failure()
+    _native.close(_native.open(os.fsencode(path), _native.BY_THREAD, failure))
+    return (_errors.BY_STATUS.get(failure.status) is not _errors.UnreadableTraceError
+            or os.fspath(path).endswith(".live"))
+
+
 class Trace:
     """Use open(). It has one position: to begin a reading ends the one before."""
 
     def __init__(self, path: Path, options: Iterable[Option], warns: bool = True) -> None:
         self.path = os.fspath(path)
         self._options = list(options)
+        self._warns = warns
         # The library runs without the interpreter's lock, and Arrow's readers use other threads.
         self._lock = threading.RLock()
         self._reading: Optional[object] = None
@@ -66,6 +76,7 @@ class Trace:
                           _errors.IncompleteTraceWarning, stacklevel=3)
 
     def close(self) -> None:
+        """The tables that have been asked for stay."""
         with self._lock:
             self._close()
 
@@ -113,7 +124,7 @@ class Trace:
         return self.batches()
 
     def _read(self, names: list[str], size: int, reading: object) -> Iterator[Batch]:
-        layout, count = _batch.Layout(names, size), size
+        layout, count, total = _batch.Layout(names, size), size, 0
         try:
             while count == size:
                 if self._reading is not reading:
@@ -122,21 +133,28 @@ class Trace:
                 block, addresses = layout.new_block()
                 pointers = (ctypes.c_void_p * len(addresses))(*addresses)
                 count = self._try(_native.read, pointers, len(pointers), size)
+                total += count
                 if count < size:
-                    self._end_reading()
+                    self._end_reading(total)
                 if count:
                     yield layout.batch(block, count)
         finally:
             if self._reading is reading:
                 self._reading = None
 
-    def _end_reading(self) -> None:
+    def _warn(self, warning: str) -> None:
+        if self._warns:
+            warnings.warn(f"{self.path}: {warning}", _errors.TraceWarning, stacklevel=4)
+
+    def _end_reading(self, accesses: int) -> None:
+        if not accesses and any(name != "depth" for name, _ in self._options):
+            self._warn("no access passes the filters")
         self._extras_known |= self._extras
         if self._extras & _native.WITH_OBJECTS:
             self._tables["objects"] = self._call(_tables.objects)
         warning = _native.text(self._call(_native.call_path_warning))
         if warning and self._extras & _native.WITH_CALL_PATHS:
-            warnings.warn(f"{self.path}: {warning}", _errors.TraceWarning, stacklevel=3)
+            self._warn(warning)
 
     def _table(self, name: str, count: Callable[..., Any]) -> _tables.Table:
         if name not in self._tables or len(self._tables[name]) != self._call(count):
@@ -155,7 +173,7 @@ class Trace:
 
     @property
     def sites(self) -> _tables.Table:
-        """A row for each value of `site`. It stays after the trace is closed, once it is known."""
+        """A row for each value of `site`."""
         if "sites" not in self._tables:
             self._tables["sites"] = self._call(_tables.sites)
         return self._tables["sites"]
@@ -188,7 +206,7 @@ class Trace:
             raise InvalidArgumentError("a partition must hold at least one instruction")
         self._select(0)
         count = ctypes.c_size_t()
-        parts = self._try(_native.partition, int(instructions), count)
+        parts = self._try(_native.partition, min(int(instructions), 2**64 - 1), count)
         return [Partition(part.thread, (part.first, part.count)) for part in parts[:count.value]]
 
     def arrow(self, columns: Columns = None, size: int = 1 << 17) -> Any:
@@ -199,7 +217,9 @@ class Trace:
         return self.arrow().__arrow_c_stream__(requested_schema)
 
     def to_parquet(self, destination: Any, columns: Columns = None) -> None:
-        """Writes to a path or a binary file."""
+        """Writes to a path or a binary file, but never over a trace."""
+        if isinstance(destination, (str, os.PathLike)) and _is_trace(destination):
+            raise InvalidArgumentError(f"{os.fspath(destination)} is a trace; name another file")
         _arrow.write_parquet(self.arrow(columns, _arrow.ROW_GROUP), destination)
 
 

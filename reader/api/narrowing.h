@@ -12,7 +12,7 @@ struct mp_stretch {
 /* What must be known of all that lies before a stretch. Each costs more than the one before. */
 enum mp_keeping {
   MP_KEEPS_NOTHING,
-  MP_KEEPS_EVENTS, /* chunks that have any are decoded */
+  MP_KEEPS_EVENTS, /* chunks that have any are decoded; others if owners or lines depend on them */
   MP_KEEPS_CALLS /* all are; otherwise call paths begin with (earlier) after a chunk is left out */
 };
 

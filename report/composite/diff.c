@@ -215,7 +215,10 @@ static struct verdict_run verdict_run_of(const struct request *request,
   }
   for (const char *const *kind = RESULT_KEYS("false_sharing", "true_sharing"); *kind; kind++)
     own.invalidations += result_count(result_get(sharing, *kind), "invalidations");
-  for (size_t n = 0; (row = result_at(rows_of(BY_OBJECT, views[OBJECTS]), n)); n++)
+  /* Blocks are counted over the whole run, whatever a filter selects. */
+  for (size_t n = 0;
+       !filter_selects(request->filter) && (row = result_at(rows_of(BY_OBJECT, views[OBJECTS]), n));
+       n++)
     own.heap_blocks += strcmp(result_text(row, "kind"), "heap") ? 0 : result_count(row, "blocks");
   return own;
 }
@@ -225,7 +228,8 @@ static void add_verdict(const struct request *request, const struct comparison *
   const struct verdict_run before = verdict_run_of(request, comparison, BEFORE);
   const struct verdict_run after = verdict_run_of(request, comparison, AFTER);
   json_object *totals = result_get(result, "totals");
-  add_values(totals, "heap blocks", before.heap_blocks, after.heap_blocks);
+  if (!filter_selects(request->filter))
+    add_values(totals, "heap blocks", before.heap_blocks, after.heap_blocks);
   add_values(totals, "stall", before.stall, after.stall);
   add_values(totals, "estimated cycles", verdict_cycles(&before), verdict_cycles(&after));
   verdict_describe(&before, &after, result);

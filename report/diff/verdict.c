@@ -84,6 +84,10 @@ void verdict_describe(const struct verdict_run *before, const struct verdict_run
     refuse(before->is_cut_short ? before : after, result);
   else if (before->is_partial != after->is_partial)
     refuse(before->is_partial ? before : after, result);
+  else if (!before->cycles != !after->cycles)
+    set(result, "incomparable",
+        memory_printf("The runs are incomparable: nothing of %s is selected.",
+                      (before->cycles ? after : before)->name));
   else
     judge(before, after, result);
 }

@@ -40,6 +40,10 @@ bool writer_settings_check(const struct writer_settings *settings, bool is_of_gp
     return diag_usage("--gpu takes neither --columns nor --prefetches");
   if (settings->columns.count && !format->has_columns)
     return diag_usage("--columns needs --format csv, arrow or parquet");
+  if (format != &csv_format && (columns_have(&settings->columns, COLUMN_OP) ||
+                                columns_have(&settings->columns, COLUMN_VALUE) ||
+                                columns_have(&settings->columns, COLUMN_KIND)))
+    return diag_usage("only csv has the columns op, value and kind; %s has write", format->name);
   if (settings->prefetches && format != &text_format && format != &csv_format &&
       format != &gem5_format)
     return diag_usage("--prefetches needs --format text, csv or gem5");

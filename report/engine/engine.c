@@ -103,7 +103,7 @@ static bool follow_calls(const struct job *job) {
 }
 
 static enum mp_keeping keeping_for(unsigned needs) {
-  if (needs & (NEEDS_CALL_PATHS | NEEDS_PATH_COUNTS))
+  if (needs & (NEEDS_CALL_PATHS | NEEDS_PATH_COUNTS | NEEDS_LIBRARY_COUNTS))
     return MP_KEEPS_CALLS;
   return needs & (NEEDS_OWNERS | NEEDS_MARKS) ? MP_KEEPS_EVENTS : MP_KEEPS_NOTHING;
 }

@@ -120,8 +120,10 @@ static bool inquire(const struct request *request, const struct cache_settings *
   groups_judge(inquiry, &chase_judge);
   groups_judge(inquiry, &capacity_judge);
   judge_sharing(inquiry, TRUE_SHARING);
-  judge_churn(inquiry);
-  judge_fresh_pages(inquiry);
+  if (!filter_selects(request->filter)) {
+    judge_churn(inquiry);
+    judge_fresh_pages(inquiry);
+  }
   if (sees_whole_run(request))
     judge_unused(inquiry);
   const uint64_t misses = first_level_misses(inquiry);
@@ -164,8 +166,11 @@ bool findings_conclude(const struct request *request, const struct task *tasks, 
   struct inquiry inquiry = {.cache = cache->state,
                             .sharing = task_of(&sharing_analysis, tasks, count)->state,
                             .objects = task_of(&objects_analysis, tasks, count)->state};
-  const double stall = blame_stall(&inquiry.cache->blame) + stall_of_sharing(inquiry.sharing) +
-                       stall_of_churn(inquiry.objects) + stall_of_fresh_pages(inquiry.objects);
+  const double stall =
+      blame_stall(&inquiry.cache->blame) + stall_of_sharing(inquiry.sharing) +
+      (filter_selects(request->filter)
+           ? 0
+           : stall_of_churn(inquiry.objects) + stall_of_fresh_pages(inquiry.objects));
   inquiry.cycles = stall_run_time(inquiry.cache->instructions, stall);
   inquiry.is_explained = memory_zeroed(inquiry.cache->blame.pairs.count + 1, sizeof(bool));
   bool read = inquire(request, cache->settings, &inquiry);

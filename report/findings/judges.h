@@ -9,6 +9,7 @@ extern const struct judge conflict_judge, layout_judge;
 
 /* Each of these adds the findings that matter. */
 void judge_sharing(struct inquiry *inquiry, enum sharing_kind kind);
+/* Not under a filter that selects accesses: blocks are counted over the whole run. */
 void judge_churn(struct inquiry *inquiry);
 void judge_fresh_pages(struct inquiry *inquiry);
 void judge_unused(struct inquiry *inquiry); /* only for a whole run, and after all the others */

@@ -1,5 +1,6 @@
 #include "report/model/places.h"
 
+#include "common/system_headers.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,13 +38,7 @@ void places_free(struct places *places) {
 }
 
 bool place_is_system_header(const char *file) {
-  static const char *const folders[] = {"/usr/include/", "/usr/local/include/", "/include/c++/",
-                                        "/lib/clang/",   "/lib64/clang/",       "/usr/local/cuda",
-                                        "/opt/cuda/",    "/include/cccl/"};
-  for (size_t i = 0; i < sizeof folders / sizeof *folders; i++)
-    if (strstr(file, folders[i]))
-      return true;
-  return false;
+  return mp_is_in_system_folder(file);
 }
 
 bool place_is_library(const struct memprof_location *location) {

@@ -57,6 +57,8 @@ class Arrow(MixedCase):
             self.assertRows(self.exported("arrow", *filters, "--columns", ",".join(columns), "-",
                                           input=trace.read_bytes()),
                             self.expected(*filters, trace, columns=columns))
+        self.assertIn("no access passes the filters", self.report(
+            "dump", "--format=arrow", "--function=none", "-o", "out", trace, env=PYTHON).stderr)
         empty = self.exported("parquet", "--thread=9", trace)
         self.assertEqual((empty.num_rows, empty.column_names), (0, COLUMNS))
 
@@ -76,6 +78,7 @@ class Arrow(MixedCase):
                     database.sql(f"select count(*), min(address) > 0, max(line) > 0 from {table} "
                                  "where function = 'scatter'").fetchall(),
                     [(self.summary("--function=scatter", path)["accesses"], True, True)])
+            self.assertRaisesRegex(ValueError, "is a trace", trace.to_parquet, path)
             self.assertEqual(pa.table(trace).num_rows, summary["accesses"])
 
     def test_failures_name_their_cause_and_leave_no_file_that_looks_whole(self):
@@ -84,7 +87,7 @@ class Arrow(MixedCase):
         self.write("out", "earlier")
         for arguments, python, status, words in [
                 ([trace], "/no/python", 1, "cannot run /no/python"),
-                (["--columns=value", trace], sys.executable, 2, "no column 'value'"),
+                (["--columns=value", trace], sys.executable, 2, "only csv has"),
                 (["--last=3", trace], sys.executable, 2, "--last"),
                 ([self.write("text", "text")], sys.executable, 1, "not a MemProf trace")]:
             run = self.report("dump", "--format=parquet", "-o", "out", *arguments, status=status,

@@ -4,6 +4,7 @@ a worker is killed while it reads."""
 import os
 import signal
 import sys
+from unittest import mock
 
 from python.common import MixedCase
 from support.pythons import PACKAGES, import_memprof
@@ -79,6 +80,15 @@ class Cluster(MixedCase):
         self.assertSameSequence(rows.itertuples(False, None),
                                 sorted(self.csv_rows(path), key=lambda row: row[0]))
         self.assertEqual(len(memprof.dask(path, threads=99)), 0)
+
+    def test_a_query_reads_only_its_columns(self):
+        frame = memprof.dask(self.job, functions="round_of", partition_instructions=400_000)
+        with mock.patch("memprof._rows.read", wraps=memprof._rows.read) as read:
+            counts = frame["function"].value_counts().compute()
+        self.assertEqual(counts.sum(), self.summary("--function=round_of", self.job)["writes"])
+        self.assertEqual({tuple(call.args[2]) for call in read.call_args_list}, {("function",)})
+        with self.assertWarnsRegex(memprof.TraceWarning, "no access"):
+            memprof.dask(self.job, phases="none")
 
     def test_a_trace_that_is_replaced_meanwhile_is_refused(self):
         frame = memprof.dask(self.job / "trace.0")

@@ -1,8 +1,11 @@
 """A stretch of instructions has just the accesses that the whole trace has there, wherever its
 edges fall, and the chunks before it are not read."""
 
+import os
 import random
 import struct
+import warnings
+from collections import Counter
 
 from exact import generator
 from python.common import MixedCase
@@ -18,7 +21,8 @@ COLUMNS = ["thread", "instruction", "address", "size", "write", "site"]
 
 def read(path, columns=COLUMNS, **filters):
     """Thread after thread, with objects by name and call paths by their frames."""
-    with memprof.open(path, **filters) as trace:
+    with memprof.open(path, **filters) as trace, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*no access passes")
         batches = list(trace.batches(columns))
         rows = {name: np.concatenate([batch[name] for batch in batches] or [np.empty(0, "u4")])
                 for name in columns}
@@ -78,6 +82,35 @@ class Seeking(MixedCase):
         trace = self.record_mixed(8)
         self.assertStretchesAgree(trace, COLUMNS + ["object"], 5)
         self.assertStretchesAgree(trace, COLUMNS + ["call_path"], 5)
+
+    def test_owners_and_lines_that_depend_on_calls_from_long_ago(self):
+        trace = self.record(self.compile("long_calls.cpp", flags="-O1 -fno-inline")).trace
+        self.assertGreater(len(self.chunk_ends(trace)), 8)
+        self.assertStretchesAgree(trace, COLUMNS + ["object"], 8)
+        count = self.summary(trace)["instructions"] // 6 + 1
+
+        def accesses_by_line(*options):
+            return Counter({(row["file"], row["line"]): row["reads"] + row["writes"] for row in
+                            self.view("sites", "--user-code", "--top=0", *options, trace)["sites"]})
+
+        slices = [f"--instructions={count * index}+{count}" for index in range(6)]
+        self.assertEqual(sum(map(accesses_by_line, slices), Counter()), accesses_by_line())
+        for option in slices:
+            rows = self.view("cache", "--level=4K:2:64", option, trace)["levels"][0]["sites"]
+            self.assertEqual({os.path.basename(row["file"]) for row in rows}, {"long_calls.cpp"})
+
+    def test_blocks_from_before_a_slice_are_not_judged(self):
+        source = self.write("a.c", "#include <stdlib.h>\n#include <memprof.h>\nchar *volatile kept;"
+                            "int main(int c, char **v) { for (int i = atoi(v[1]); i--;)"
+                            '{ kept = malloc(8); *kept = 1; free(kept); } memprof_mark("late");'
+                            "for (int i = 0; i < 99999; i++) *(volatile int *)&c = i; }")
+        program = self.compile(source)
+        few, many = (self.record(program, count).trace for count in (1, 100_000))
+        self.assertEqual([self.view("diff", *options, few, many)["verdict"] for options in
+                          ([], ["--phase=late"], ["--instructions=600K+9K"])],
+                         ["slower", "same", "incomparable"])
+        self.assertEqual([[each["kind"] for each in self.view("findings", *how, many)["findings"]]
+                          for how in ([], ["--phase=late"])], [["churn"], []])
 
     def test_random_programs(self):
         for seed, mode in (1, "fast"), (2, "fast"), (3, "fast"), (4, "ordered"), (5, "values"):

@@ -56,7 +56,7 @@ static void begin(struct run *run, const char *path, const char *side_path, uint
   run->recording = (struct mp_recording){mp_program_new(), live, mp_shadow_new(),
                                          &run->sink,       now,  .encoders.plenty = 1 + seed % 4};
   const struct mp_module *module;
-  struct mp_module_source source = {image, image_size, &(uint64_t){MODEL_BASE}, 1, 0};
+  struct mp_module_source source = {image, image_size, &(uint64_t){MODEL_BASE}, .address_count = 1};
   CHECK(mp_program_add(run->recording.program, &source, &module) == MEMPROF_OK);
   CHECK(mp_write_start(&run->sink, &(struct mp_process){"model", "host", seed, 0, 1, -1, 0}));
   CHECK(mp_write_module(&run->sink, module));

@@ -70,10 +70,10 @@ def keep(name):
         (folder / f"{name}.bin.live.gz").write_bytes(gzip.compress(side.read_bytes(), mtime=0))
 
 
-def record(name, mode, arguments, settings):
+def record(name, mode, arguments, settings, **compiling):
     subprocess.run([CLANG, "-O2", "-g", *RELATIVE_PATHS, f"-fpass-plugin={PLUGIN}",
                     f"-I{ROOT}/include", f"-I{ROOT}/test", ROOT / "test/trace/sample.c"],
-                   env=clean_environment(MEMPROF_MODE=mode), check=True)
+                   env=clean_environment(MEMPROF_MODE=mode, **compiling), check=True)
     subprocess.run(["./a.out", *arguments], check=not arguments,
                    env=clean_environment(MEMPROF_OUT=name, MEMPROF_STATS=0, **settings))
     keep(name)
@@ -93,6 +93,7 @@ def main():
         os.chdir(folder)
         for name, run in RUNS.items():
             record(name, *run)
+        record("listed", *RUNS["fast"], MEMPROF_INSTRUCTIONS=1)
         record_gpu()
     for name, data, _ in invalid.cases(chunks.VERSION):
         (golden(chunks.VERSION) / f"invalid/{name}.bin").write_bytes(data)

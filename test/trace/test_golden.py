@@ -4,6 +4,7 @@
 import re
 import shutil
 
+from simulators.records import ChampSimCase
 from support import BUILD, ROOT, Case, byte_set_model
 from trace import chunks, forge, invalid
 from trace.sample import ACCESSES, LIMIT, RUNS, SKIP, golden, side_file
@@ -79,6 +80,15 @@ class Golden(Case):
 
 class GoldenOfVersion1(Golden):
     version = 1
+
+
+class GoldenListing(ChampSimCase):
+    def test_a_record_for_each_instruction(self):
+        trace = golden(2) / "listed.bin"
+        records = self.records("--thread", 1, trace)
+        self.assertEqual(len(records), self.summary("--thread", 1, trace)["instructions"])
+        self.assertSameSequence([at for each in records for at in each.loads + each.stores],
+                                [access[2] for access in ACCESSES if access[0] == 1])
 
 
 class Forged(Case):

@@ -31,11 +31,20 @@ struct mp_batch_store {
   struct mp_call_run runs[MP_BATCH_ACCESSES + 1];
 };
 
+/* Of a thread whose earlier rows a seek has passed over. */
+struct mp_lost_calls {
+  bool are_lost;
+  bool is_caught_up;    /* they were needed after all, so no more rows are passed over */
+  bool knows_innermost; /* where the innermost function stands */
+  uint32_t depth;       /* of the calls since, at least */
+};
+
 /* What carries over from one row group of a thread to the next. */
 struct mp_progress {
   uint64_t instruction; /* counted so far */
   uint64_t tick;        /* never goes back */
   struct mp_call_stack calls;
+  struct mp_lost_calls lost;
   bool is_past; /* a clip has had all that it holds */
 };
 

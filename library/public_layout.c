@@ -1,6 +1,8 @@
 /* Stops the build if the public headers move what programs have been compiled against. Each
  * release adds its new fields and values here; no line ever changes. */
+#include <memprof/cache.h>
 #include <memprof/gpu.h>
+#include <memprof/select.h>
 
 #define FIELD(type, field, offset, size)                                                           \
   _Static_assert(offsetof(struct type, field) == (offset) &&                                       \
@@ -155,6 +157,23 @@ VALUE(MEMPROF_CALL_DEEPER, 3);
 
 VALUE(MEMPROF_MERGED, 0);
 VALUE(MEMPROF_BY_THREAD, 1);
+VALUE(MEMPROF_MERGED_LAZILY, 2);
+VALUE(MEMPROF_INVALID, 6);
+
+FIELD(memprof_filter, value, 8, 8);
+FIELD(memprof_partition, count, 8, 8);
+FIELD(memprof_partition, thread, 16, 4);
+FIELD(memprof_cache_level, policy, 24, 4);
+FIELD(memprof_cache_options, seed, 8, 8);
+VALUE(sizeof(struct memprof_filter), 16);
+VALUE(sizeof(struct memprof_partition), 24);
+VALUE(sizeof(struct memprof_cache_level), 32);
+VALUE(sizeof(struct memprof_cache_options), 16);
+VALUE(MEMPROF_OBJECT_THREAD_LOCAL, 5);
+VALUE(MEMPROF_COLUMN_CALL_PATH, 8);
+VALUE(MEMPROF_OPT, 5);
+VALUE(MEMPROF_CONFLICT, 3);
+VALUE(MEMPROF_WRITE_BACK, 2);
 
 VALUE(MEMPROF_GPU_LANES, 32);
 
