@@ -219,7 +219,10 @@ static const struct range *insert(struct ranges *ranges, struct range range,
     return &leaf->ranges[at.slot];
   bool falls = at.slot < LEAF_RANGES / 2 && leaf->ranges[at.slot + 1].start == last_start;
   split(ranges, leaf, falls ? at.slot + 1 : MAX(at.slot, LEAF_RANGES / 2));
-  return at.slot < leaf->count ? &leaf->ranges[at.slot] : leaf->next->ranges;
+  if (falls && at.slot > 2) /* or those below would take room in every leaf that follows */
+    split(ranges, leaf, at.slot - 1);
+  return at.slot < leaf->count ? &leaf->ranges[at.slot]
+                               : &leaf->next->ranges[at.slot - leaf->count];
 }
 
 static void join_previous(struct ranges *ranges, struct range_leaf *leaf) {

@@ -41,6 +41,15 @@ RUNS = {
     "killed": ("fast", ["killed"], {}),
 }
 
+# A first buffer with nothing but like rows is stored by streak. Version 1's samples have that too.
+STREAK = """int main(void) {
+  char *area = mmap((void *)%d, 4096, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+#pragma clang loop unroll(disable)
+  for (long i = 0; i < 600; i++)
+    (void)*(volatile char *)(area + OPAQUE(i) %% 2);
+}""" % AREA
+STREAK_ACCESSES = [(0, "R", AREA + i % 2, 1, "main", None) for i in range(600)]
+
 # Keeps the checkout's place out of the tables.
 RELATIVE_PATHS = [f"-ffile-prefix-map={ROOT}/=", "-fdebug-compilation-dir=."]
 
@@ -70,9 +79,9 @@ def keep(name):
         (folder / f"{name}.bin.live.gz").write_bytes(gzip.compress(side.read_bytes(), mtime=0))
 
 
-def record(name, mode, arguments, settings, **compiling):
+def record(name, mode, arguments, settings, source=ROOT / "test/trace/sample.c", **compiling):
     subprocess.run([CLANG, "-O2", "-g", *RELATIVE_PATHS, f"-fpass-plugin={PLUGIN}",
-                    f"-I{ROOT}/include", f"-I{ROOT}/test", ROOT / "test/trace/sample.c"],
+                    f"-I{ROOT}/include", f"-I{ROOT}/test", source],
                    env=clean_environment(MEMPROF_MODE=mode, **compiling), check=True)
     subprocess.run(["./a.out", *arguments], check=not arguments,
                    env=clean_environment(MEMPROF_OUT=name, MEMPROF_STATS=0, **settings))
@@ -94,6 +103,8 @@ def main():
         for name, run in RUNS.items():
             record(name, *run)
         record("listed", *RUNS["fast"], MEMPROF_INSTRUCTIONS=1)
+        Path("streak.c").write_text('#include "support/probe.h"\n#include <sys/mman.h>\n' + STREAK)
+        record("streak", *RUNS["fast"], "streak.c")
         record_gpu()
     for name, data, _ in invalid.cases(chunks.VERSION):
         (golden(chunks.VERSION) / f"invalid/{name}.bin").write_bytes(data)

@@ -4,7 +4,7 @@ from exact.generator import generate
 from support import Case
 from trace import chunks, reference
 from trace.forge import SAME_STEPS, LOOP_STARTS
-from trace.sample import ACCESSES, LIMIT, SKIP, golden
+from trace.sample import ACCESSES, LIMIT, SKIP, STREAK_ACCESSES, golden
 
 
 def by_thread(accesses):
@@ -24,10 +24,15 @@ class Format(Case):
     def test_the_golden_traces(self):
         for version in chunks.VERSIONS:
             codings = set()
-            for name in "fast", "ordered", "values", "window":
-                expected = ACCESSES[SKIP:SKIP + LIMIT] if name == "window" else ACCESSES
+            samples = {**dict.fromkeys(["fast", "ordered", "values"], ACCESSES),
+                       "window": ACCESSES[SKIP:SKIP + LIMIT]}
+            if version > 1:
+                samples.update(listed=ACCESSES, streak=STREAK_ACCESSES)
+            for name, expected in samples.items():
                 data = (golden(version) / f"{name}.bin").read_bytes()
                 self.assertEqual(chunks.version_of(data), version)
+                self.assertSameSequence(by_thread(self.dump(golden(version) / f"{name}.bin")),
+                                        by_thread(expected))
                 self.assertSameSequence(reference.read(data, codings), by_thread(expected))
             self.assertEqual(codings, {"rows", "streaks", *range(8)})
 
