@@ -215,11 +215,13 @@ static const struct range *insert(struct ranges *ranges, struct range range,
   leaf->ranges[at.slot] = range;
   const uint64_t last_start = ranges->last_start;
   ranges->last_start = range.start;
+  ranges->falling = range.start < last_start ? ranges->falling + 1 : 0;
   if (leaf->count < LEAF_RANGES)
     return &leaf->ranges[at.slot];
   bool falls = at.slot < LEAF_RANGES / 2 && leaf->ranges[at.slot + 1].start == last_start;
   split(ranges, leaf, falls ? at.slot + 1 : MAX(at.slot, LEAF_RANGES / 2));
-  if (falls && at.slot > 2) /* or those below would take room in every leaf that follows */
+  /* In a long fall, the ranges below would take room in every leaf that follows. */
+  if (falls && at.slot > 2 && ranges->falling > LEAF_RANGES)
     split(ranges, leaf, at.slot - 1);
   return at.slot < leaf->count ? &leaf->ranges[at.slot]
                                : &leaf->next->ranges[at.slot - leaf->count];

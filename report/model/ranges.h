@@ -47,6 +47,7 @@ struct ranges {
   ARRAY(uint32_t) unused_bases;
   size_t recent_base;
   uint64_t last_start; /* of the range that was inserted last */
+  uint64_t falling;    /* how many in a row were each below the one before */
   struct range gap;
   struct sparse hints; /* for a few lines each, a place near their ranges */
 };
