@@ -114,7 +114,7 @@ struct selector *selector_of(memprof_trace *trace, struct memprof_error *error) 
 bool selector_apply(struct selector *s, struct memprof_error *error) {
   const struct filter *filter = &s->choice.filter;
   enum mp_keeping keeps = s->choice.extras & MEMPROF_WITH_CALL_PATHS ? MP_KEEPS_CALLS
-                          : s->choice.extras & MEMPROF_WITH_OBJECTS  ? MP_KEEPS_EVENTS
+                          : s->choice.extras & MEMPROF_WITH_OBJECTS  ? MP_KEEPS_NAMES
                                                                      : MP_KEEPS_NOTHING;
   bool is_merged = mp_trace_is_merged(s->trace);
   s->choice.filter.keeps_instructions = true;

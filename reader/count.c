@@ -117,8 +117,7 @@ static void pass_turn(struct worker *worker) {
 static bool has_marks(const struct mp_index *index) {
   for (uint32_t member = 1; member <= index->fragments.count; member++) {
     const struct mp_code *code = index->members[member].code;
-    for (uint32_t i = 0; index->members[member].count && code->has_events && i < code->op_count;
-         i++)
+    for (uint32_t i = 0; index->members[member].count && code->events && i < code->op_count; i++)
       if (code->ops[i].kind == MEMPROF_MARK)
         return true;
   }

@@ -12,7 +12,10 @@ struct mp_stretch {
 /* What must be known of all that lies before a stretch. Each costs more than the one before. */
 enum mp_keeping {
   MP_KEEPS_NOTHING,
-  MP_KEEPS_EVENTS, /* chunks that have any are decoded; others if owners or lines depend on them */
+  /* Objects and phases. Chunks with their events are decoded; others if owners or lines depend on
+   * their calls. */
+  MP_KEEPS_NAMES,
+  MP_KEEPS_EVENTS, /* those that order threads too */
   MP_KEEPS_CALLS /* all are; otherwise call paths begin with (earlier) after a chunk is left out */
 };
 

@@ -109,7 +109,7 @@ static void end_details(void *self) {
 
 static unsigned needs(const void *self) {
   (void)self;
-  return NEEDS_OWNERS | NEEDS_USER_LINES;
+  return NEEDS_OWNERS | NEEDS_USER_LINES | NEEDS_ORDER;
 }
 
 const struct analysis sharing_analysis = {

@@ -82,7 +82,8 @@ enum need {
   NEEDS_CALL_PATHS = 16,     /* so in passes, accesses have theirs, if the trace has any */
   NEEDS_PATH_COUNTS = 32,    /* of all code, if the trace has call paths */
   NEEDS_LIBRARY_COUNTS = 64, /* path counts that are whole only for library code */
-  NEEDS_LATER_FORMAT = 128   /* than the first, which has neither call paths nor types */
+  NEEDS_LATER_FORMAT = 128,  /* than the first, which has neither call paths nor types */
+  NEEDS_ORDER = 256          /* the events that order threads, also those outside a slice */
 };
 
 struct analysis {

@@ -105,7 +105,9 @@ static bool follow_calls(const struct job *job) {
 static enum mp_keeping keeping_for(unsigned needs) {
   if (needs & (NEEDS_CALL_PATHS | NEEDS_PATH_COUNTS | NEEDS_LIBRARY_COUNTS))
     return MP_KEEPS_CALLS;
-  return needs & (NEEDS_OWNERS | NEEDS_MARKS) ? MP_KEEPS_EVENTS : MP_KEEPS_NOTHING;
+  if (needs & NEEDS_ORDER)
+    return MP_KEEPS_EVENTS;
+  return needs & (NEEDS_OWNERS | NEEDS_MARKS) ? MP_KEEPS_NAMES : MP_KEEPS_NOTHING;
 }
 
 static void read_stages(struct job *job, const struct request *request) {

@@ -131,8 +131,8 @@ static bool wants_thread(const void *filter, uint32_t thread) {
 
 struct mp_narrowing filter_narrowing(const struct filter *filter, enum mp_keeping keeps) {
   if (keeps == MP_KEEPS_NOTHING && filter_needs_merging(filter))
-    keeps = MP_KEEPS_EVENTS;
-  if (filter->within.count || (keeps == MP_KEEPS_EVENTS && filter->depth > 1))
+    keeps = MP_KEEPS_NAMES;
+  if (filter->within.count || (keeps != MP_KEEPS_NOTHING && filter->depth > 1))
     keeps = MP_KEEPS_CALLS;
   return (struct mp_narrowing){filter->instructions, keeps,
                                filter->threads.count ? wants_thread : NULL, filter};

@@ -106,7 +106,7 @@ bool stepping_open(struct stepping *stepping, const struct request *request, siz
   stepping->input = input_open(&narrowed, index, true);
   if (!stepping->input)
     return false;
-  input_narrow(stepping->input, MP_KEEPS_EVENTS);
+  input_narrow(stepping->input, MP_KEEPS_NAMES);
   input_note_shown(stepping->input);
   find_parts(stepping, request->filter);
   return stepping->steps;

@@ -162,6 +162,19 @@ class Seeking(MixedCase):
         self.assertIn("checksum", self.report("dump", "--instructions", "0+9", trace,
                                               status=1).stderr)
 
+    def test_only_sharing_reads_chunks_for_their_barriers(self):
+        trace = self.record(self.compile("barriers.c", flags="-O1 -pthread")).trace
+        ends = self.chunk_ends(trace)
+        self.assertGreater(len(ends), 4)
+        options = "--level=4K:2:64", "--thread=0", f"--instructions={ends[-2] + 1}+5000"
+        before = self.view("cache", *options, trace)
+        self.assertIn("barriers.c", before["levels"][0]["objects"][0]["name"])
+        third = [chunk for chunk in chunks.split(trace.read_bytes())
+                 if chunk.kind == chunks.ROWS and chunk.fields("<II") == (0, 2)][0]
+        trace.write_bytes(trace.read_bytes().replace(third.rest, bytes(len(third.rest))))
+        self.assertEqual(self.view("cache", *options, trace), before)
+        self.assertIn("checksum", self.report("sharing", options[-1], trace, status=1).stderr)
+
     def test_a_wrong_count_in_a_chunk_is_found(self):
         trace = self.record_mixed(1)
         data, parts = trace.read_bytes(), chunks.split(trace.read_bytes())

@@ -62,8 +62,7 @@ void mp_outline_add_columns(struct mp_outline *outline, struct mp_columns *colum
     add_loops(outline, columns,
               is_first ? mp_index_header(index, index->entries[0]) & window->done : 0);
   }
-  if (columns->code->has_events)
-    outline->flags |= MP_OUTLINE_EVENTS;
+  outline->flags |= columns->code->events;
   if (mp_row_fragment(columns->ever) <= MP_BUILTIN_CLOSE)
     for (uint32_t i = 0; i < member->count; i++)
       outline->latest_stamp = mp_max(outline->latest_stamp, columns->series[0].values[i]);

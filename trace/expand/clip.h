@@ -9,7 +9,7 @@ struct mp_clip {
   uint64_t first, end;
   bool is_set; /* otherwise the rest means nothing */
   /* What is still needed of the rows outside. Nothing passing ever is. */
-  bool events_before, events_after;
+  uint8_t events_before, events_after; /* of enum mp_outline_flag */
   bool calls_before;
 };
 

@@ -331,7 +331,7 @@ static void pass_rows(struct mp_expander *x, struct mp_batch_store *store) {
   for (; x->next_row < x->index->row_count; x->next_row++) {
     mp_entry entry = x->index->entries[x->next_row];
     uint64_t header = mp_index_header(x->index, entry), from = x->progress.instruction;
-    if (mp_row_fragment(header) <= MP_BUILTIN_PAYLOAD || mp_index_code(x->index, entry)->has_events)
+    if (mp_row_fragment(header) <= MP_BUILTIN_PAYLOAD || mp_index_code(x->index, entry)->events)
       return;
     uint64_t to = from + mp_expander_instructions_at(x, x->next_row);
     if (!mp_clip_misses(&x->clip, from, to))

@@ -55,7 +55,9 @@ struct mp_module_chunk {
 
 enum mp_outline_flag {
   MP_OUTLINE_KNOWN = 1, /* otherwise the rest means nothing */
-  MP_OUTLINE_EVENTS = 2 /* some rows may have one that is not passing */
+  /* Some rows may have an event that is not passing: */
+  MP_OUTLINE_NAMES = 2, /* one that names memory or a phase, or ends a block */
+  MP_OUTLINE_ORDER = 4  /* one that orders threads */
 };
 
 /* What a reader must know of some rows to pass over them. */

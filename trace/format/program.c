@@ -1,5 +1,7 @@
 #include "trace/format/program.h"
 
+#include "trace/format/chunk.h"
+
 #include <string.h>
 
 /* The table of the built-in fragments, in the order of enum mp_builtin. */
@@ -34,7 +36,8 @@ static void describe(struct mp_code *code) {
       code->node_bits |= 1U << (node->bit - MP_ROW_FIRST_NODE_BIT);
   }
   for (unsigned i = 0; i < code->op_count; i++)
-    code->has_events |= !mp_op_is_passing(&code->ops[i]);
+    if (!mp_op_is_passing(&code->ops[i]))
+      code->events |= mp_op_orders_threads(&code->ops[i]) ? MP_OUTLINE_ORDER : MP_OUTLINE_NAMES;
 }
 
 static enum memprof_status publish(struct mp_program *program, uint32_t fragment,

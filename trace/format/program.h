@@ -37,7 +37,7 @@ struct mp_code {
   uint8_t words;
   uint8_t node_count;
   uint8_t column_count;
-  bool has_events; /* other than untraced operations and prefetches */
+  uint8_t events; /* of enum mp_outline_flag */
 };
 
 /* The header bit that says whether a column, counted from 0, has a value. */

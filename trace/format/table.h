@@ -93,6 +93,12 @@ static inline bool mp_op_is_passing(const struct mp_op *op) {
   return op->kind <= MEMPROF_UNTRACED || op->kind == MEMPROF_PREFETCH;
 }
 
+/* Whether all that it tells is how threads begin, end and wait for each other. */
+static inline bool mp_op_orders_threads(const struct mp_op *op) {
+  return (op->kind >= MEMPROF_THREAD_SELF && op->kind <= MEMPROF_TEAM_LEAVE) ||
+         (op->kind >= MEMPROF_CONDITION_WAIT && op->kind <= MEMPROF_TAKE_OVER);
+}
+
 /* An operand: a word of the row, valid once the node has run. That node must have run whenever one
  * that uses the column has. Nodes that exclude each other may use the same word. */
 struct mp_column {

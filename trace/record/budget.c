@@ -43,7 +43,7 @@ uint32_t mp_budget_keep_events(const struct mp_index *index, uint64_t done, uint
   uint32_t payload_rows = 0;
   for (uint32_t i = done != 0; i < index->row_count; i++) {
     uint32_t fragment = mp_row_fragment(mp_index_header(index, index->entries[i]));
-    if (mp_index_code(index, index->entries[i])->has_events) {
+    if (mp_index_code(index, index->entries[i])->events) {
       if (stamp != none)
         end = copy_row(end, index, stamp);
       for (uint32_t row = i - payload_rows; row <= i; row++)
