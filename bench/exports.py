@@ -24,6 +24,7 @@ def slices(subject: Subject) -> Row:
     size = max(count // SLICES, 1)
     row: Row = {}
     for name, words in [("dump", ("dump", "--format=rw", "-o", "/dev/null")),
+                        ("totals", ("cache", "--totals", "--json", "--level=32K:8:64")),
                         ("cache", ("cache", "--json", "--level=32K:8:64"))]:
         first, last = (subject.report(*words, "--thread=0", f"--instructions={start}+{size}").cpu
                        for start in (0, count - size))

@@ -49,7 +49,7 @@ class Run:
         """The accesses and the misses of a stretch, in a cache that is empty before it."""
         if not stretch:
             return 0, 0
-        command = self.command("cache", "--json", f"--level={level}", stretch=stretch)
+        command = self.command("cache", "--totals", "--json", f"--level={level}", stretch=stretch)
         counts = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
         return counts["levels"][0]["accesses"], counts["levels"][0]["misses"]
 

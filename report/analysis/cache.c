@@ -70,7 +70,7 @@ static void take_event(void *self, const struct memprof_batch *batch) {
     return;
   if (batch->event->kind == MEMPROF_PREFETCH)
     hierarchy_prefetch(simulation->hierarchy, batch->thread, batch->event->address);
-  if (!owners_depend_on(batch->event->kind))
+  if (simulation->settings->only_totals || !owners_depend_on(batch->event->kind))
     return;
   hierarchy_flush(simulation->hierarchy); /* so that no miss is blamed on a later owner */
   owners_follow(&simulation->result.blame.owners, batch);
@@ -93,8 +93,8 @@ static bool repeats(void *self, struct memprof_error *error) {
 }
 
 static unsigned needs(const void *self) {
-  (void)self;
-  return NEEDS_OWNERS | NEEDS_USER_LINES;
+  return ((const struct simulation *)self)->settings->only_totals ? 0
+                                                                  : NEEDS_OWNERS | NEEDS_USER_LINES;
 }
 
 const struct analysis cache_analysis = {

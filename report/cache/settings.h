@@ -14,6 +14,7 @@ struct cache_settings {
   uint64_t cores;
   bool pieces;
   bool wants_clues; /* for findings */
+  bool only_totals; /* so owners and users' lines need not be known */
 };
 
 #define CACHE_AS_ON_HOST UINT64_MAX

@@ -23,9 +23,12 @@ static bool is_by_stall(const struct settings *settings) {
   return strcmp(settings->sort, "stall") == 0;
 }
 
-/* The answers for the first format gain no keys unless they are asked for. */
+/* The answers for the first format gain no keys unless they are asked for. The model of stall time
+ * needs users' lines. */
 static bool has_stall(const struct request *request, const struct cache_result *simulation) {
-  return simulation->blame.objects.are_of_later_format || is_by_stall(request->settings);
+  const struct settings *settings = request->settings;
+  return !settings->simulation.only_totals &&
+         (simulation->blame.objects.are_of_later_format || is_by_stall(settings));
 }
 
 static bool has_policies(const struct cache_result *simulation) {
@@ -40,6 +43,9 @@ static bool validate(const struct request *request) {
   cache_choose_levels(&settings->simulation, &levels);
   if (!settings->show || settings->show > levels.count)
     return diag_usage("--show takes a level, from 1 to %u here", levels.count);
+  if (settings->simulation.only_totals &&
+      (settings->show > 1 || is_by_stall(settings) || settings->top.given))
+    diag_warn("--show, --sort and --top have no effect with --totals");
   return cache_settings_check(&settings->simulation);
 }
 
@@ -66,6 +72,11 @@ static void describe_level(const struct request *request, const struct cache_res
   result_add_count(row, "write_misses", counts->write_misses);
   result_add_count(row, "writebacks", counts->writebacks);
   result_add_count(row, "invalidations", counts->invalidations);
+  if (settings->simulation.only_totals) {
+    json_object_object_del(row, "sites");
+    json_object_object_del(row, "objects");
+    return;
+  }
   ranking_rank(row, "sites", RESULT_KEYS(settings->sort, "misses"), limit);
   ranking_rank(row, "objects", RESULT_KEYS(settings->sort, "misses"), limit);
 }
@@ -196,6 +207,8 @@ static void print(const struct request *request, json_object *result, FILE *out)
         text_percent(result_ratio(result_count(result, "stall"), result_count(result, "cycles")))
             .text,
         text_count(result_count(result, "cycles")).text);
+  if (settings->simulation.only_totals)
+    return;
   print_blame(result_at(levels, settings->show - 1), "sites", "line", out);
   print_blame(result_at(levels, settings->show - 1), "objects", "object", out);
 }
@@ -210,6 +223,9 @@ static const struct option_spec options[] = {
      offsetof(struct settings, show)},
     {"sort", "KEY", "misses (default), or stall for the time they cost", parse_sort,
      offsetof(struct settings, sort)},
+    {"totals", NULL,
+     "no lines, objects or stall time, so that a late\nslice is as fast as the first", option_flag,
+     offsetof(struct settings, simulation.only_totals)},
     PARTS_PIECES_OPTION(struct cache_settings),
     RANKING_TOP_OPTION(struct settings),
     {0},

@@ -175,6 +175,28 @@ class Seeking(MixedCase):
         self.assertEqual(self.view("cache", *options, trace), before)
         self.assertIn("checksum", self.report("sharing", options[-1], trace, status=1).stderr)
 
+    def test_the_totals_of_a_cache_need_no_earlier_chunk(self):
+        def run(*options):
+            return self.view("cache", "--level=4K:2:64", "--level=64K:4:64", *options, trace)
+
+        trace = self.record(self.compile("long_calls.cpp", flags="-O1 -fno-inline")).trace
+        late = f"--instructions={self.chunk_ends(trace)[-3] + 1}+200K"
+        whole, part = run(), run(late)
+        for result in whole, part:
+            del result["stall"], result["cycles"]
+            for level in result["levels"]:
+                del level["sites"], level["objects"], level["stall"]
+        self.assertGreater(part["levels"][0]["misses"], 0)
+        self.assertEqual(run("--totals"), whole)
+        first = next(chunk for chunk in chunks.split(trace.read_bytes())
+                     if chunk.kind == chunks.ROWS)
+        trace.write_bytes(trace.read_bytes().replace(first.rest, bytes(len(first.rest))))
+        self.assertEqual(run("--totals", late), part)
+        self.assertIn("checksum", self.report("cache", late, trace, status=1).stderr)
+        text = self.report("cache", "--totals", "--top=3", late, trace)
+        self.assertNotIn("misses by", text.stdout)
+        self.assertIn("no effect with --totals", text.stderr)
+
     def test_a_wrong_count_in_a_chunk_is_found(self):
         trace = self.record_mixed(1)
         data, parts = trace.read_bytes(), chunks.split(trace.read_bytes())

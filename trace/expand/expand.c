@@ -327,22 +327,27 @@ static bool begin_row(struct mp_expander *x, struct mp_batch_store *store) {
 }
 
 /* Takes whole rows that lie outside the clip and have no event, with no look at their nodes. */
-static void pass_rows(struct mp_expander *x, struct mp_batch_store *store) {
-  for (; x->next_row < x->index->row_count; x->next_row++) {
-    mp_entry entry = x->index->entries[x->next_row];
-    uint64_t header = mp_index_header(x->index, entry), from = x->progress.instruction;
-    if (mp_row_fragment(header) <= MP_BUILTIN_PAYLOAD || mp_index_code(x->index, entry)->events)
-      return;
-    uint64_t to = from + mp_expander_instructions_at(x, x->next_row);
-    if (!mp_clip_misses(&x->clip, from, to))
-      return;
-    x->progress.instruction = to;
-    if (x->call_tree) {
-      x->at.row = x->index->rows + mp_entry_offset(entry);
-      x->at.bits = header;
-      mp_expander_follow_row(x, store, entry);
-    }
+static void pass_rows(struct mp_expander *x) {
+  const mp_entry *entries = x->index->entries, *first = entries + x->next_row, *entry = first;
+  const struct mp_clip clip = x->clip;
+  uint64_t from = x->progress.instruction;
+  for (const mp_entry *end = entries + x->index->row_count; entry < end; entry++) {
+    const struct mp_plan_digest *digest = &x->plans->digests[mp_entry_shape(*entry)];
+    bool is_digested = digest->step_count != UINT32_MAX;
+    if (!is_digested && (mp_row_fragment(mp_index_header(x->index, *entry)) <= MP_BUILTIN_PAYLOAD ||
+                         mp_index_code(x->index, *entry)->events))
+      break;
+    uint64_t to =
+        from + (is_digested ? (uint32_t)digest->counts
+                            : mp_expander_instructions_at(x, (uint32_t)(entry - entries)));
+    if (!mp_clip_misses(&clip, from, to))
+      break;
+    from = to;
   }
+  x->progress.instruction = from;
+  x->next_row = (uint32_t)(entry - entries);
+  if (x->call_tree)
+    mp_expander_pass_calls(x, first, entry);
 }
 
 static void fill(struct mp_expander *x, struct mp_batch_store *store) {
@@ -350,7 +355,7 @@ static void fill(struct mp_expander *x, struct mp_batch_store *store) {
     bool plain =
         !x->tally && !x->window.cuts && !x->payload_size && (x->next_row || !x->window.done);
     if (plain && x->clip.is_set)
-      pass_rows(x, store);
+      pass_rows(x);
     if ((plain && !x->clip.is_set && mp_expander_run_planned(x, store)) ||
         x->next_row == x->index->row_count || !begin_row(x, store))
       return;

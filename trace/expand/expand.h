@@ -114,6 +114,10 @@ void mp_expander_follow_rows(struct mp_expander *expander, struct mp_batch_store
                              const mp_entry *entry, const mp_entry *end, uint32_t first);
 void mp_expander_close_runs(struct mp_batch_store *store);
 
+/* Follows the calls of rows that give no access and no event. */
+void mp_expander_pass_calls(struct mp_expander *expander, const mp_entry *entry,
+                            const mp_entry *end);
+
 /* Counts a row group that is not whole. */
 void mp_tally_window(struct mp_tally *tally, const struct mp_index *index,
                      const struct mp_window *window, struct mp_batch_store *store);

@@ -74,3 +74,11 @@ void mp_expander_follow_rows(struct mp_expander *x, struct mp_batch_store *store
   store->run_count = (uint32_t)(last + 1 - store->runs);
   mp_follower_end(&follower, &x->progress.calls);
 }
+
+void mp_expander_pass_calls(struct mp_expander *x, const mp_entry *entry, const mp_entry *end) {
+  struct mp_follower follower = mp_follower_begin(x->call_tree, &x->progress.calls);
+  for (const struct mp_move *moves = x->moves->by_shape; entry < end; entry++)
+    if (!mp_follow_onward(&follower, &moves[mp_entry_shape(*entry)]))
+      follow_call(x, &follower, &moves[mp_entry_shape(*entry)], *entry);
+  mp_follower_end(&follower, &x->progress.calls);
+}
