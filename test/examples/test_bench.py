@@ -127,7 +127,7 @@ class Bench(Case):
         count = self.summary(self.record(self.folder / "traced/straddle").trace)["instructions"]
         self.assertEqual([word for words in self.logged() for word in words if "--instr" in word],
                          [f"--instructions={first}+{count // 50}"
-                          for first in (0, count - count // 50)] * 2)
+                          for first in (0, count - count // 50)] * 3)
         self.assertIn("--level=32K:8:64:opt", self.logged()[-1])
 
     def test_python_is_measured_with_the_one_that_is_named(self):
