@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(MemProf VERSION 0.1.0 LANGUAGES C CXX ASM)
+project(MemProf VERSION 0.2.0 LANGUAGES C CXX ASM)
 
 include(CTest)
 include(cmake/Settings.cmake)
