@@ -35,6 +35,13 @@ def read(path, columns=COLUMNS, **filters):
     return {name: column[order] for name, column in rows.items()}
 
 
+def spoil_chunk(trace, place):
+    """Zeroes the rows of that chunk of rows, and leaves its outline."""
+    data = trace.read_bytes()
+    rows = [chunk.rest for chunk in chunks.split(data) if chunk.kind == chunks.ROWS][place]
+    trace.write_bytes(data.replace(rows, bytes(len(rows))))
+
+
 class Seeking(MixedCase):
     def assertSameRows(self, actual, expected, chosen=slice(None)):
         for name in actual:
@@ -154,9 +161,7 @@ class Seeking(MixedCase):
         trace = self.record_mixed(12)
         stretch = f"{self.chunk_ends(trace)[-1] - 1000}+500"
         before = self.csv_rows("--instructions", stretch, trace)
-        first = next(chunk for chunk in chunks.split(trace.read_bytes())
-                     if chunk.kind == chunks.ROWS)
-        trace.write_bytes(trace.read_bytes().replace(first.rest, bytes(len(first.rest))))
+        spoil_chunk(trace, 0)
         self.assertTrue(before)
         self.assertEqual(self.csv_rows("--instructions", stretch, trace), before)
         self.assertIn("checksum", self.report("dump", "--instructions", "0+9", trace,
@@ -169,9 +174,7 @@ class Seeking(MixedCase):
         options = "--level=4K:2:64", "--thread=0", f"--instructions={ends[-2] + 1}+5000"
         before = self.view("cache", *options, trace)
         self.assertIn("barriers.c", before["levels"][0]["objects"][0]["name"])
-        third = [chunk for chunk in chunks.split(trace.read_bytes())
-                 if chunk.kind == chunks.ROWS and chunk.fields("<II") == (0, 2)][0]
-        trace.write_bytes(trace.read_bytes().replace(third.rest, bytes(len(third.rest))))
+        spoil_chunk(trace, 2)
         self.assertEqual(self.view("cache", *options, trace), before)
         self.assertIn("checksum", self.report("sharing", options[-1], trace, status=1).stderr)
 
@@ -188,9 +191,7 @@ class Seeking(MixedCase):
                 del level["sites"], level["objects"], level["stall"]
         self.assertGreater(part["levels"][0]["misses"], 0)
         self.assertEqual(run("--totals"), whole)
-        first = next(chunk for chunk in chunks.split(trace.read_bytes())
-                     if chunk.kind == chunks.ROWS)
-        trace.write_bytes(trace.read_bytes().replace(first.rest, bytes(len(first.rest))))
+        spoil_chunk(trace, 0)
         self.assertEqual(run("--totals", late), part)
         self.assertIn("checksum", self.report("cache", late, trace, status=1).stderr)
         text = self.report("cache", "--totals", "--top=3", late, trace)
