@@ -224,7 +224,7 @@ static const struct option_spec options[] = {
     {"sort", "KEY", "misses (default), or stall for the time they cost", parse_sort,
      offsetof(struct settings, sort)},
     {"totals", NULL,
-     "no lines, objects or stall time, so that a late\nslice is as fast as the first", option_flag,
+     "no lines, objects or stall time, so that a slice\nneeds nothing from before it", option_flag,
      offsetof(struct settings, simulation.only_totals)},
     PARTS_PIECES_OPTION(struct cache_settings),
     RANKING_TOP_OPTION(struct settings),
